@@ -71,7 +71,7 @@ def fitted(size, symbols, random):
 
 def fitted_to_text(random):
     """50 states for 20,000 characters of the manual, in 30 symbols."""
-    pages = sorted((Path(__file__).parent.parent / "docs").glob("*.md"))
+    pages = sorted((Path(__file__).parent.parent / "docs").rglob("*.md"))
     text, letters = " ".join(page.read_text() for page in pages), "abcdefghijklmnopqrstuvwxyz ,.-"
     data = [letters.index(c) for c in " ".join(text.lower().split()) if c in letters]
     return fit(data[:20_000], 50, 30, random)

@@ -11,9 +11,12 @@ import pytest
 import exactproc as xp
 from exactproc.cli import run
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def text(page):
@@ -21,7 +24,7 @@ def text(page):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if re.search(r"^(>>>|\$) ", text(p), re.M)], ids=lambda p: p.name
+    "page", [p for p in PAGES if re.search(r"^(>>>|\$) ", text(p), re.M)], ids=name
 )
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -31,24 +34,40 @@ def test_examples_run(page, tmp_path, monkeypatch):
         assert run(shlex.split(command, comments=True)) == 0, command
 
 
-@every_page
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_python_blocks_are_doctests(page):
     assert all(x.startswith(">>>") for x in re.findall(r"^```python\n(.*)", text(page), re.M))
 
 
-@every_page
-def test_links_lead_somewhere(page):
+def links(page):
+    """The file and the anchor of each link that stays in the project."""
     prose = re.sub(r"(?s)```.*?```|`.*?`", "", text(page))
-    for target, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", prose):
-        path = page.parent / target if target else page
-        assert path.exists(), target
+    for target, anchor in re.findall(r"\]\((?!https?://)([^)#]*)#?([^)]*)\)", prose):
+        yield (page.parent / target).resolve() if target else page, anchor
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name)
+def test_links_lead_somewhere(page):
+    for path, anchor in links(page):
+        assert path.exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)$", text(path), re.M)
+            headings = re.findall(r"^#+ (.*)$", re.sub(r"(?s)```.*?```", "", text(path)), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_every_page_is_in_an_index():
+    indexes = [page for page in PAGES if page.name == "README.md"]
+    assert set(PAGES) - {path for index in indexes for path, _ in links(index)} <= {PAGES[0]}
+
+
+def test_the_code_names_only_pages_that_exist():
+    sources = [p for d in ["exactproc", "proofs_examples"] for p in (ROOT / d).rglob("*.py")]
+    named = {page for p in sources for page in re.findall(r"docs/[\w/-]+\.md", text(p))}
+    assert named and not [page for page in named if not (ROOT / page).exists()]
+
+
 def test_the_reference_lists_every_public_name():
-    table = text(ROOT / "docs" / "reference.md").partition("\n\n[`exactproc.testing`]")[0]
+    table = text(ROOT / "docs/reference/names.md").partition("\n\n[`exactproc.testing`]")[0]
     names = {n for n, x in vars(xp).items() if n[0] != "_" and not isinstance(x, ModuleType)}
     assert set(xp.__all__) == names | {"catalog", "certificates"}
     assert set(re.findall(r"`(\w+)`", table)) == names | {"catalog"}

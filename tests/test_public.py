@@ -37,7 +37,7 @@ def test_no_public_signature_says_any():
 
 
 def test_the_bibliography_has_every_work_that_a_docstring_cites():
-    entries = (ROOT / "docs" / "bibliography.md").read_text(encoding="utf-8").splitlines()
+    entries = (ROOT / "docs/reference/bibliography.md").read_text(encoding="utf-8").splitlines()
     references = (inspect.getdoc(x).partition("\nReferences\n")[2] for x in FUNCTIONS.values())
     cited = {found for text in references for found in re.findall(r"(\w+)\s\((\d{4})\)", text)}
     assert len(cited) > 5

@@ -7,7 +7,7 @@ from pathlib import Path
 import exactproc as xp
 from exactproc.claims import claim_files, claims_in
 
-PAGE = (Path(__file__).parent.parent / "docs" / "sources.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parent.parent / "docs/reference/sources.md").read_text(encoding="utf-8")
 
 
 def test_every_definition_has_a_public_name():

@@ -1,4 +1,4 @@
-"""Certificates for `exactproc.checker`. See docs/certificates.md.
+"""Certificates for `exactproc.checker`. See docs/reference/certificates.md.
 
 The code that builds them, and with it the checker, is loaded when the first one is asked for.
 """

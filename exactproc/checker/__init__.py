@@ -1,4 +1,4 @@
-"""An independent checker of certificates. Their format is described in docs/certificates.md.
+"""An independent checker of certificates, whose format is in docs/reference/certificates.md.
 
 It imports only Python's standard library, and it searches for nothing: what takes a search to
 find comes with the certificate. Wherever this directory is,

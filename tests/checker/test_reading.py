@@ -127,6 +127,8 @@ def test_the_callers_decimal_settings_do_not_reach_the_checker():
 
 
 def test_the_example_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/certificates.md").read_text(
+        encoding="utf-8"
+    )
     example = manual.split("```json")[1].split("```")[0]
     assert "where 1/2 < p <= 1: model 1 and model 2 differ" in check(json.loads(example))
