@@ -21,6 +21,10 @@ class LimitError(Error):
     """A size limit was passed or a budget was spent."""
 
 
+class TooLargeError(LimitError):
+    """The input itself is past a limit, so a command treats it as bad input."""
+
+
 class FormulaTooLargeError(LimitError):
     """The limit is on a formula, so with numbers for its parameters there may be an answer."""
 

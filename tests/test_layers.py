@@ -13,6 +13,7 @@ import exactproc
 PACKAGE = Path(exactproc.__file__).parent
 LAYERS = [
     "errors",
+    "guards",
     "progress",
     "algebra",
     "models",

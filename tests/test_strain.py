@@ -60,8 +60,8 @@ REFUSED = {
     "block of a hidden process": (lambda: xp.block_entropy(HIDDEN, 5000), "too many words"),
     "large alphabet": (lambda: xp.word_distribution(xp.catalog.uniform(3000), 2), "words"),
     "endless word": (lambda: xp.probability(COIN, repeat(0)), "symbols"),
-    "iterated update": (lambda: xp.update_map(HIDDEN, 0) ** HUGE, "count"),
-    "composed update": (lambda: repeated(lambda f: f @ f, xp.update_map(HIDDEN, 0), 60), "count"),
+    "iterated update": (lambda: xp.update_map(HIDDEN, 0) ** HUGE, "1,000,000"),
+    "composed update": (lambda: repeated(lambda f: f @ f, xp.update_map(HIDDEN, 0), 60), "at most"),
     "prediction": (lambda: xp.prediction_dynamic(HIDDEN, 5000), "too many words"),
     "lags": (lambda: xp.Memory(range(HUGE), max), "lag"),
     "endless automaton": (

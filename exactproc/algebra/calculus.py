@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Literal, TypeAlias
 
+from exactproc import guards
 from exactproc.algebra import (
     cases,
     piecewise,
@@ -26,7 +27,7 @@ from exactproc.algebra.reals.forms import Function, Number
 from exactproc.algebra.truncations import TaylorSeries
 from exactproc.algebra.types import Assumption, NumberLike, ParameterLike
 from exactproc.algebra.values import Value
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError
 
 Direction: TypeAlias = Literal["+", "-"] | None
 
@@ -109,9 +110,7 @@ def taylor(
     ----------
     Birch (1962); Zuk, Kanter and Domany (2005)
     """
-    degree = reading.whole_number(degree, "the degree of an expansion")
-    if degree > series.MAX_TERMS // 2:
-        raise LimitError(f"the degree of an expansion is at most {series.MAX_TERMS // 2}")
+    degree = guards.whole_number(degree, "the degree of an expansion", 0, series.MAX_TERMS // 2)
     value, approaches = sides.approaches(x, parameter, point, direction, assume)
     found = sides.studied(partial(truncations.truncated, degree), value, approaches)
     formulas = [y for _, y in found.pieces if not isinstance(y, Infinite | Unknown)]
@@ -151,9 +150,7 @@ def derivative(
     >>> slope.subs(p="1/3"), slope.subs(p=0)
     (log(2), oo)
     """
-    order = reading.whole_number(order, "the order of a derivative")
-    if order > series.MAX_TERMS:
-        raise LimitError(f"the order of a derivative is at most {series.MAX_TERMS}")
+    order = guards.whole_number(order, "the order of a derivative", 0, series.MAX_TERMS)
     given = value = reading.value(x, assume)
     name = reading.parameter_name(parameter, value.region.names)
     if limits.interior(value.region, name).is_empty:

@@ -6,6 +6,7 @@ from functools import cached_property, cmp_to_key, partial
 from itertools import islice, product
 from typing import TypeAlias
 
+from exactproc import guards
 from exactproc.algebra import cases, reading, signs
 from exactproc.algebra.exact.scalars import ONE
 from exactproc.algebra.geometry import cells, lines
@@ -138,7 +139,7 @@ def minimize(x: NumberLike, assume: Assumption = None, *, budget: int = STEPS) -
 
 
 def _supremum(value: Value, budget: int) -> _Found:
-    work = reading.whole_number(budget, "a budget", 1) * WORK_PER_STEP
+    work = guards.whole_number(budget, "a budget", 1) * WORK_PER_STEP
     formulas: _Formulas = []
     others: dict[Infinite | Unknown, PlainRegion] = {}
     for region, x in value.pieces:

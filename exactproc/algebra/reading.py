@@ -19,7 +19,6 @@ from exactproc.algebra.language.operands import (
     is_number,
     names,
     parameter_name,
-    whole_number,
 )
 from exactproc.algebra.outcomes import Infinite, Unknown
 from exactproc.algebra.reals import forms
@@ -45,7 +44,6 @@ __all__ = [
     "sqrt",
     "value",
     "values",
-    "whole_number",
 ]
 
 

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import Self
 
-from exactproc.algebra import piecewise, reading
+from exactproc import guards
+from exactproc.algebra import piecewise
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ONE, ZERO, Rational
 from exactproc.algebra.geometry.regions import PlainRegion
@@ -70,8 +71,8 @@ class TaylorSeries(Value):
             In the other parameters. It keeps any logarithm or square root of the distance.
         """
         centre = self._centre
-        if (power := reading.whole_number(power, "a power", -(2**20))) > self.degree:
-            raise InputError(f"the expansion has degree {self.degree}: ask taylor for {power}")
+        if (power := guards.whole_number(power, "a power", -(2**20))) > self.degree:
+            raise InputError(f"the expansion has degree {self.degree}: ask taylor for a higher one")
         pieces: Pieces = [
             (
                 part,

@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from exactproc import guards
 from exactproc.algebra import printing
 from exactproc.algebra.deferred_values import DeferredValue
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Rational
-from exactproc.algebra.language import operands
 from exactproc.algebra.outcomes import Infinite
 from exactproc.algebra.printing import decimals
 from exactproc.algebra.reals import constants, logarithms
@@ -47,7 +47,7 @@ class WrittenValue(DeferredValue):
         >>> lower < xp.log(2) < upper, upper - lower <= 1e-30
         (True, True)
         """
-        lower, upper = constants.bounds(self._finite(), operands.whole_number(digits, "digits"))
+        lower, upper = constants.bounds(self._finite(), _digits(digits, 0))
         return scalars.fraction(lower), scalars.fraction(upper)
 
     def evalf(self, digits: int = 15) -> "mpmath.mpf":
@@ -74,7 +74,7 @@ class WrittenValue(DeferredValue):
         """
         import mpmath
 
-        digits = operands.whole_number(digits, "digits", 1)
+        digits = _digits(digits, 1)
         if isinstance(x := self.constant(), Infinite):
             return x.sign * mpmath.inf
         near = constants.significant(x, digits + 1)
@@ -154,7 +154,7 @@ class WrittenValue(DeferredValue):
         >>> xp.log(2).decimal(4)
         '0.6931'
         """
-        return format(self, f".{operands.whole_number(places, 'places')}f")
+        return format(self, f".{decimals.asked_places(places)}f")
 
     def text(self, *, binary_entropy: bool = False) -> str:
         """As `str`. With `binary_entropy`, -p*log(p) - (1 - p)*log(1 - p) is written H(p)."""
@@ -171,3 +171,7 @@ class WrittenValue(DeferredValue):
     def _latex(self, printer: Any) -> str:
         """What `sympy.latex` shows."""
         return self.latex()
+
+
+def _digits(n: object, least: int) -> int:
+    return guards.whole_number(n, "digits", least, constants.MAX_DIGITS, "ask for fewer")

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from exactproc import guards
 from exactproc.algebra import reading
 from exactproc.algebra.types import Assumption, NumberLike
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc.errors import InputError, excerpt
 from exactproc.models import edge_strings
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import MissingLabel
@@ -174,8 +175,6 @@ def assuming(model: M, assume: Assumption) -> M:
 
 def size(name: str, given: object) -> int:
     """The number, if it is positive and within the limit."""
-    if not re.fullmatch(r"0*[1-9][0-9]*", text := str(given).strip()):
-        raise InputError(f"{name} must be a positive whole number, not {excerpt(given)}")
-    if len(text) > 20 or int(text) > MAX_SIZE:
-        raise LimitError(f"{name} may be at most {MAX_SIZE}")
-    return int(text)
+    if not isinstance(given, int) and (digits := re.fullmatch(r"\s*0*([0-9]+)\s*", str(given))):
+        given = int(digits[1][:20])
+    return guards.whole_number(given, name, 1, MAX_SIZE, "build a larger model from its edges")

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
+from exactproc import guards
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ONE, Scalar
 from exactproc.algebra.matrices import graphs, linear, lumping, perron, sparse
@@ -17,7 +18,7 @@ from exactproc.algebra.types import WordLike
 from exactproc.algebra.values import EVERYWHERE
 from exactproc.algebra.verdicts import word_text
 from exactproc.catalog.listing import process, size
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc.errors import InputError, excerpt
 from exactproc.models import arrays
 from exactproc.models.edges import Description
 from exactproc.models.hmm import HMM
@@ -26,6 +27,8 @@ from exactproc.models.machine import Machine
 
 MAX_WORD, MAX_MOVES, MAX_STATES = 256, 100_000, 100
 """The longest forbidden word; their prefixes times the symbols; the states of one part."""
+
+_ADVICE = "forbid fewer or shorter words"
 
 Word: TypeAlias = tuple[int, ...]
 Moves: TypeAlias = list[dict[int, int]]
@@ -97,8 +100,8 @@ def _read(forbidden: object, symbols: object) -> tuple[Labels, set[Word]]:
     ]
     if not all(words):
         raise InputError("a forbidden word needs at least one symbol")
-    if any(len(word) > MAX_WORD for word in words):
-        raise LimitError(f"a forbidden word may have at most {MAX_WORD} symbols")
+    longest = max(map(len, words), default=0)
+    guards.require("the length of a forbidden word", longest, MAX_WORD, _ADVICE)
     if symbols is None:
         symbols = used = Labels.alphabet(d for word in words for d in word).items
         if all(re.fullmatch("[0-9]", str(d)) for d in used):
@@ -117,8 +120,8 @@ def _automaton(words: set[Word], symbols: int) -> Moves:
     prefixes: set[Word] = {()}
     for word in words:
         prefixes.update(word[:n] for n in range(len(word)))
-        if len(prefixes) * symbols > MAX_MOVES:
-            raise LimitError(f"the words' prefixes times the symbols may be at most {MAX_MOVES:,}")
+        moves_made = len(prefixes) * symbols
+        guards.require("the words' prefixes times the symbols", moves_made, MAX_MOVES, _ADVICE)
     states: list[tuple[Word, int]] = [((), 0)]  # with the state of the prefix less its first symbol
     moves: Moves = []
     for prefix, shorter in states:
@@ -143,8 +146,7 @@ def _parts(moves: Moves) -> Iterable[Moves]:
             ]
             classes = lumping.classes(matrices, dict.fromkeys(range(len(part)), ONE))
             merged = {k: {d: classes[h] for d, h in row.items()} for k, row in zip(classes, part)}
-            if len(merged) > MAX_STATES:
-                raise LimitError(f"a Parry measure may have {MAX_STATES} states, not {len(merged)}")
+            guards.require("the states of a Parry measure", len(merged), MAX_STATES, _ADVICE)
             yield list(merged.values())
 
 

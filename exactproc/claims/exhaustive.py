@@ -1,12 +1,13 @@
 """`for_all`: one statement on every machine of a family, at every parameter value."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias
 
-from exactproc import progress
+from exactproc import guards, progress
 from exactproc.algebra.findings import Status
 from exactproc.algebra.outcomes import Unknown
 from exactproc.algebra.values import EVERYWHERE
@@ -14,7 +15,7 @@ from exactproc.algebra.verdicts import Verdict
 from exactproc.catalog.graphs.families import Machines
 from exactproc.claims.declaring import Answers
 from exactproc.claims.pointwise import FailingModel, NoAnswerError, Settled, settle, title
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc.errors import InputError, TooLargeError, excerpt
 from exactproc.jobs.tasks import Failure, attempt
 from exactproc.models.hmm import HMM
 
@@ -95,9 +96,9 @@ def for_all(
         raise InputError(
             f"{excerpt(executor)} is no Executor (for a number of processes, pass jobs=)"
         )
-    for name, count in (("limit", limit), ("jobs", 1 if jobs is None else jobs)):
-        if not isinstance(count, int) or count < 1:
-            raise InputError(f"{name} is a positive whole number, not {excerpt(count)}")
+    limit = min(guards.whole_number(limit, "limit", 1), sys.maxsize - 1)
+    if jobs is not None:
+        jobs = guards.whole_number(jobs, "jobs", 1, guards.MAX_JOBS, "use one for each core")
     if executor is not None and jobs is not None:
         raise InputError("for_all runs on an executor or in jobs= processes: pass only one")
     models = listed(machines, limit)
@@ -119,15 +120,15 @@ def listed(machines: Iterable[HMM], limit: int = MAX_GRAPHS) -> Machines | list[
     advice = f"more than the limit of {limit:,} (ask for fewer, or raise limit=)"
     if isinstance(machines, Machines):
         if machines.graphs > limit:
-            raise LimitError(f"{machines.size_text}: {advice}")
+            raise TooLargeError(f"{machines.size_text}: {advice}")
         return machines
     if not isinstance(machines, Iterable):
         raise InputError(f"for_all needs machines, such as xp.machines(3), not {excerpt(machines)}")
     if isinstance(machines, Sized) and len(machines) > limit:
-        raise LimitError(f"there are {len(machines):,} models: {advice}")
+        raise TooLargeError(f"there are {len(machines):,} models: {advice}")
     models = list(islice(machines, limit + 1))
     if len(models) > limit:
-        raise LimitError(f"the models are {advice}")
+        raise TooLargeError(f"the models are {advice}")
     if not models:
         raise InputError("for_all was given no models")
     for model in models:

@@ -56,7 +56,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         failure = Failure.of(error)
     complain(failure.reason)
-    return UNDECIDED if failure.undecided else BAD_INPUT
+    return UNDECIDED if failure.undecided and not failure.too_large else BAD_INPUT
 
 
 def _stream(descriptor: int, if_closed: int) -> TextIO:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import exactproc as xp
+from exactproc import guards
 from exactproc.cli import files, session, subjects
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc.errors import InputError, excerpt
 from exactproc.formats import numpy_files, saving
 from exactproc.models.model import Model
 
@@ -59,18 +60,19 @@ def sample(model: str, **given: Any) -> None:
 
 
 def _sampled(format: str, model: Model, given: dict[str, Any]) -> bytes:
+    from exactproc.models import tensors
+
     symbols = [str(symbol) for symbol in model.alphabet]
-    try:
-        if format in ("txt", "csv"):
-            cells, separator = _cells(symbols, format)
-            if (max(map(len, cells)) + len(separator)) * given["length"] * given[
-                "count"
-            ] > MAX_TEXT:
-                raise LimitError("a sample as text may have at most 1 GiB (draw it in batches)")
-        sequences = xp.sample(model, given["length"], given["count"], given["seed"])
-        beliefs = xp.belief_array(model, sequences) if given["beliefs"] else None
-    except LimitError as error:  # a request that is too large is bad input, not an open question
-        raise InputError(str(error)) from None
+    count, length = given["count"], given["length"]
+    if format in ("txt", "csv"):
+        cells, separator = _cells(symbols, format)
+        size = (max(map(len, cells)) + len(separator)) * length * count
+        guards.require("the bytes of a sample as text", size, MAX_TEXT, "draw it in batches")
+    if given["beliefs"]:
+        shape = count, length + 1, len(model.states)
+        tensors.require_few(shape, "an array of beliefs", "draw it in batches")
+    sequences = xp.sample(model, length, count, given["seed"])
+    beliefs = xp.belief_array(model, sequences) if given["beliefs"] else None
     if format == "npy":
         return numpy_files.to_npy(sequences)
     if format != "npz":

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from exactproc import progress
+from exactproc import guards, progress
 from exactproc.jobs.tasks import Failure
 from exactproc.jobs.workers import Workers
 from exactproc.render import escaping
@@ -20,7 +20,6 @@ Decorator = Callable[[Any], Any]
 
 EXPECTED, FALSE, BAD_INPUT, UNDECIDED = range(4)
 
-MAX_JOBS = 256
 ROW_SECONDS = 30
 PROGRESS_AFTER = 0.4
 """Seconds of work after which a terminal shows progress."""
@@ -54,7 +53,7 @@ timeout = click.option(
 jobs = click.option(
     "-j",
     "--jobs",
-    type=click.IntRange(1, MAX_JOBS),
+    type=click.IntRange(1, guards.MAX_JOBS),
     default=1,
     metavar="N",
     help="Use N processes.",

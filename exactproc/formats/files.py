@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from exactproc.errors import Error, InputError, LimitError
+from exactproc.errors import Error, InputError, LimitError, TooLargeError
 
 MAX_BYTES = 64 * 2**20
 MAX_MESSAGE = 600
@@ -38,7 +38,10 @@ def _one_line(text: str) -> str:
 def require_size(size: int) -> None:
     """Refuses more bytes than a model file may have."""
     if size > MAX_BYTES:
-        raise LimitError(f"a model file may have at most {MAX_BYTES // 2**20} MiB")
+        raise TooLargeError(
+            f"a model file may have at most {MAX_BYTES // 2**20} MiB "
+            "(for a sparse model, an edge list such as .csv is the smallest)"
+        )
 
 
 def read_file(path: PathLike) -> bytes:

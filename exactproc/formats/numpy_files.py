@@ -5,6 +5,7 @@ import math
 import warnings
 from typing import Any
 
+from exactproc import guards
 from exactproc.errors import InputError
 from exactproc.formats.files import MAX_BYTES, PathLike, located, require_size
 from exactproc.models import floats
@@ -38,6 +39,8 @@ def from_npy(data: bytes) -> Any:
         raise InputError(
             "the array is empty, has more than three axes, or does not match its header"
         )
+    entries = math.prod(shape)
+    guards.require("the entries of an array", entries, guards.MAX_ITEMS, "save a list of edges")
     array = numpy.frombuffer(body, dtype).reshape(shape, order="F" if by_columns else "C")
     if dtype.kind == "f" and dtype.itemsize < 8:
         radius = floats.radius(array.flat[0])  # 0.1 in single precision is still 0.1
@@ -56,8 +59,9 @@ def from_npz(data: bytes) -> dict[str, Any]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
             require_size(sum(member.file_size for member in members))
+            guards.require("the number of arrays", len(members), MAX_ARRAYS, "save the model alone")
             methods = {member.compress_type for member in members}
-            if len(members) > MAX_ARRAYS or methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            if methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
                 raise zipfile.BadZipFile
             contents = {m.filename: archive.open(m).read(MAX_BYTES) for m in members}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):

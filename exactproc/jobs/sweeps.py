@@ -7,10 +7,10 @@ from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
-from exactproc.algebra import reading
+from exactproc import guards
 from exactproc.algebra.types import ByLabel, NumberLike
 from exactproc.algebra.values import Value
-from exactproc.errors import Error, InputError, LimitError
+from exactproc.errors import Error, InputError
 from exactproc.jobs.tasks import Failure, runner
 from exactproc.models.model import Model
 from exactproc.theory.runs import common_region
@@ -69,7 +69,7 @@ def sweep(
     """
     if not callable(function):
         raise InputError("sweep takes a function, a model and the points, in that order")
-    ahead = reading.whole_number(digits, "digits") if executor else 0
+    ahead = guards.whole_number(digits, "digits") if executor else 0
     tasks = [partial(_at, function, model, each, ahead) for each in listed(points, model)]
     return runner(executor)(tasks)
 
@@ -111,8 +111,7 @@ def listed(points: Points, *models: Model) -> list[dict[Any, Any]]:
 
 def require_few(count: int) -> None:
     """Refuses more points than anyone could wait for."""
-    if count > MAX_POINTS:
-        raise LimitError(f"at most {MAX_POINTS} points can be asked for at once")
+    guards.require("the number of points", count, MAX_POINTS, "take a coarser grid, or split it")
 
 
 def _is_several(x: Any) -> TypeGuard[Iterable[Any]]:

@@ -2,11 +2,11 @@
 
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from exactproc.errors import Error, LimitError, UndecidedError
+from exactproc.errors import Error, LimitError, TooLargeError, UndecidedError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -34,13 +34,16 @@ class Failure:
     reason: str
     undecided: bool = False
     """True if the question was sound and the budget, the time or the process ran out."""
+    too_large: bool = field(default=False, repr=False)
+    """True if the input itself is past a limit."""
 
     @staticmethod
     def of(error: BaseException) -> "Failure":
         """An exception on one line; with its type and place, unless it is one of ours."""
         text = " ".join(str(error).split())
         if isinstance(error, Error):
-            return Failure(text, isinstance(error, UndecidedError | LimitError))
+            undecided = isinstance(error, UndecidedError | LimitError)
+            return Failure(text, undecided, isinstance(error, TooLargeError))
         if isinstance(error, MemoryError):
             return Failure("the memory ran out", True)
         if isinstance(error, OSError) and error.filename:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Protocol, TypeAlias
 
+from exactproc import guards
 from exactproc.algebra.types import ByLabel, NumberLike
 from exactproc.errors import InputError, excerpt
 from exactproc.models import frames
@@ -40,6 +41,7 @@ def items(x: Any, subject: str) -> list[Any]:
     if hasattr(x, "iloc"):
         return list(frames.plain(x, by_position=False).values())
     if hasattr(x, "tocsr"):
+        guards.require_few_states(max(x.shape))
         return _sparse_rows(x.tocsr(copy=True))
     if (
         isinstance(x, str | bytes | Mapping)
@@ -47,7 +49,9 @@ def items(x: Any, subject: str) -> list[Any]:
         or not getattr(x, "ndim", 1)
     ):
         raise InputError(f"{subject} must be a list, not {excerpt(x)}")
-    return frames.entries(x) if hasattr(x, "dtype") and hasattr(x, "flat") else list(x)
+    if hasattr(x, "dtype") and hasattr(x, "flat"):
+        return frames.entries(x)
+    return guards.listed(x, f"the length of {subject}")
 
 
 class _ByPosition(dict[int, Any]):
@@ -116,6 +120,8 @@ def row_labels(x: Any, given: Sequence[Label] | None, kind: str = "state") -> La
     if given is None:
         given = list(x if isinstance(x, Mapping) else range(len(items(x, f"the {kind}s' table"))))
     listed = list(given) if isinstance(given, str | Mapping) else items(given, f"the {kind}s")
+    if kind == "state":
+        guards.require_few_states(len(listed))
     labels = Labels(kind, listed)
     if len(labels) < len(listed):
         raise InputError(f"two {kind}s have the same name")

@@ -8,13 +8,14 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from exactproc import guards
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Point, Rational, Scalar
 from exactproc.algebra.matrices import sparse
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.printing import decimals
 from exactproc.algebra.values import Region
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError, LimitError, TooLargeError
 from exactproc.models.labels import listing
 from exactproc.models.machine import Machine
 
@@ -47,14 +48,20 @@ def only_point(region: Region, subject: str) -> Point:
     return point
 
 
+def require_few(shape: tuple[int, ...], subject: str, advice: str) -> None:
+    """Refuses an array with too many entries."""
+    entries = math.prod(max(n, 1) for n in shape)
+    guards.require(f"the number of entries of {subject}", entries, MAX_ENTRIES, advice)
+
+
 def zeros(shape: tuple[int, ...], kind: type[N], subject: str, advice: str) -> NDArray[N]:
     """A new array. One that is too large is refused before any work."""
-    if math.prod(max(n, 1) for n in shape) > MAX_ENTRIES:
-        raise LimitError(f"{subject} may have at most {MAX_ENTRIES:,} entries ({advice})")
+    require_few(shape, subject, advice)
     try:
         return np.zeros(shape, kind)
     except MemoryError:
-        raise LimitError(f"{subject} of shape {shape} does not fit in memory ({advice})") from None
+        message = f"{subject} of shape {shape} does not fit in memory ({advice})"
+        raise TooLargeError(message) from None
 
 
 def rounded(numbers: Iterable[Scalar]) -> Floats:

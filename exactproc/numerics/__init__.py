@@ -4,10 +4,10 @@ The other files of this folder load NumPy, and are imported when they are first 
 """
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import TYPE_CHECKING, TypeAlias
 
-from exactproc.errors import InputError, excerpt
+from exactproc import guards
+from exactproc.errors import InputError, TooLargeError, excerpt
 from exactproc.models.hmm import HMM
 from exactproc.models.model import Model
 from exactproc.models.oom import OOM
@@ -55,7 +55,7 @@ def sample(model: Model, length: int, count: int = 1, seed: Seed = None) -> "Int
     from exactproc.numerics import operators, walks
 
     point = tensors.only_point(runs.common_region(model), "sampling")
-    shape = _whole("count", count), _whole("length", length)
+    shape = guards.whole_number(count, "count"), guards.whole_number(length, "length")
     try:
         random = np.random.default_rng(seed)
     except (TypeError, ValueError):
@@ -109,12 +109,6 @@ def belief_array(model: Model, sequences: SequencesLike) -> "Floats":
     return beliefs
 
 
-def _whole(name: str, n: object) -> int:
-    if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
-        raise InputError(f"{name} must be a whole number, 0 or more, not {excerpt(n)}")
-    return int(n)
-
-
 def _positions(model: Model, sequences: SequencesLike) -> "Integers":
     import numpy as np
 
@@ -122,6 +116,8 @@ def _positions(model: Model, sequences: SequencesLike) -> "Integers":
         given = np.asarray(sequences)
     except ValueError:
         raise InputError("the sequences must all have one length") from None
+    except MemoryError:
+        raise TooLargeError("the sequences do not fit in memory (work in batches)") from None
     if not given.ndim or (given.size and given.dtype.kind not in "iub"):
         raise InputError(
             "sequences are arrays of whole numbers, the positions of their symbols in the model's "

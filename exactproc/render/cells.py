@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from exactproc import guards
 from exactproc.algebra import printing, reading
 from exactproc.algebra.driver import Cases, Unwritten
 from exactproc.algebra.exact.scalars import Rational
@@ -103,8 +104,7 @@ class Style:
     def __post_init__(self) -> None:
         if self.show not in ("exact", "decimal", "both"):
             raise InputError(f"show is 'exact', 'decimal' or 'both', not {self.show!r}")
-        if not isinstance(self.digits, int) or not 1 <= self.digits <= MAX_DIGITS:
-            raise InputError(f"digits is a whole number from 1 to {MAX_DIGITS}")
+        guards.whole_number(self.digits, "digits", 1, MAX_DIGITS, "use .decimal() for more")
         reading.in_base(reading.value(0), self.base)  # refuses a bad base once, not in every cell
 
     @property

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from exactproc import guards
 from exactproc.algebra.values import Value
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError
 from exactproc.models.hmm import HMM
 from exactproc.models.model import Model
 from exactproc.render import cells
@@ -56,8 +57,8 @@ def matrix_table(
     """
     written = Style(None, show, digits, binary_entropy)
     size = len(_checked(model).states)
-    if size * size * len(model.alphabet) > MAX_ENTRIES:
-        raise LimitError(f"a table may have {MAX_ENTRIES} entries (save the model as an edge list)")
+    entries = size * size * len(model.alphabet)
+    guards.require("the entries of a table", entries, MAX_ENTRIES, "save the model as an edge list")
     zero, rows = cells.result_cell(0, written), []
     for symbol, matrix in zip(model.alphabet, model.general.matrices):
         for state, row in zip(model.states, matrix):

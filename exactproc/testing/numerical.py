@@ -4,6 +4,7 @@ from math import inf
 from numbers import Rational as AnyRational
 from typing import Any
 
+from exactproc import guards
 from exactproc.algebra import reading
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Rational
@@ -29,8 +30,7 @@ def assert_close(result: Any, exact: Any, *, digits: int = 12, absolute: Any = 0
     AssertionError: 0.6931 is off by 4.7e-5: log(2) is 0.69314718055995, and 6.9e-13 is allowed
     """
     __tracebackhide__ = True  # pytest then points at the caller
-    if not isinstance(digits, int) or not 0 <= digits <= MAX_DIGITS:
-        raise InputError(f"digits must be a whole number from 0 to {MAX_DIGITS}, not {digits!r}")
+    digits = guards.whole_number(digits, "digits", 0, MAX_DIGITS, "compare fewer")
     value = reading.value(exact)
     x, given, least = value.constant(), _exactly(result), _exactly(absolute)
     if least is None or least < 0:

@@ -4,14 +4,13 @@ Budgets count steps and not seconds, so results repeat from run to run.
 """
 
 from collections.abc import Iterable
-from operator import index
-from typing import SupportsIndex, cast
+from typing import cast
 
-from exactproc import progress
+from exactproc import guards, progress
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Rational
 from exactproc.algebra.matrices.linear import Vector
-from exactproc.errors import InputError, UndecidedError
+from exactproc.errors import UndecidedError
 from exactproc.models.machine import Machine
 
 STEPS = 100_000
@@ -27,9 +26,7 @@ class SpentError(UndecidedError):
 
 def steps(budget: object) -> int:
     """A budget given by the user."""
-    if isinstance(budget, bool) or not isinstance(budget, SupportsIndex) or index(budget) < 1:
-        raise InputError(f"a budget must be a whole number of steps, 1 or more, not {budget!r}")
-    return index(budget)
+    return guards.whole_number(budget, "a budget", 1)
 
 
 def parameters(machine: Machine) -> frozenset[str]:

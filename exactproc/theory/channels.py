@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, overload
 
+from exactproc import guards
 from exactproc.algebra import cases, reading
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ZERO, Point, Scalar
@@ -134,12 +135,13 @@ def output(model: Model, channel: Channel) -> Model:
     machine, model = model.general, model.restricted(channel.region)
     terms: list[dict[int, list[tuple[Scalar, Vector]]]] = [{} for _ in channel.outputs.items]
     noise = scalars.sparse(dict.fromkeys(range(len(terms)), channel.everywhere))
-    for law, matrix in [
-        *zip(channel.rows, machine.matrices),
-        (noise, machine.chain if noise else []),
-    ]:
+    sent = [*zip(channel.rows, machine.matrices), (noise, machine.chain if noise else [])]
+    parts = [(law, list(sparse.filled(matrix))) for law, matrix in sent]
+    most = sum(len(law) * len(row) for law, filled in parts for _, row in filled)
+    _require_few_edges(most, machine, len(terms))
+    for law, filled in parts:
         for y, weight in law.items():
-            for state, row in sparse.filled(matrix):
+            for state, row in filled:
                 terms[y].setdefault(state, []).append((weight, row))
     rows = [{g: linear.combination(sums) for g, sums in own.items()} for own in terms]
     matrices, region, initial = (
@@ -156,6 +158,13 @@ def output(model: Model, channel: Channel) -> Model:
     rounding = floats.widest([model.rounding, channel.rounding])
     labels, notes = (model.state_labels, channel.outputs), model.adjustments + channel.notes
     return HMM.of(Description(*labels, Machine(matrices, initial), region, notes, rounding))
+
+
+def _require_few_edges(products: int, machine: Machine, outputs: int) -> None:
+    """Products that share source, target and output add up to one edge."""
+    if products > guards.MAX_ITEMS:
+        edges = min(products, outputs * sum(map(len, machine.chain)))
+        guards.require("the edges of the output", edges, guards.MAX_ITEMS, "merge some symbols")
 
 
 def _read(model: Model, channel: ChannelLike, assume: Assumption) -> Channel:

@@ -2,11 +2,11 @@
 
 from itertools import product
 
+from exactproc import guards
 from exactproc.algebra.exact.scalars import ZERO, Rational
 from exactproc.algebra.matrices import spans
 from exactproc.algebra.outcomes import Origin, Unknown
 from exactproc.algebra.values import Value
-from exactproc.errors import LimitError
 from exactproc.models.labels import Label
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
@@ -114,8 +114,8 @@ def hankel_matrix(model: Model, n: int) -> HankelMatrix:
     letters = range(len(model.alphabet))
     listed: list[spans.Word] = []
     for size in range(words.length(n) + 1):
-        if len(listed) + len(letters) ** size > MAX_HANKEL_WORDS:
-            raise LimitError(f"a Hankel matrix may have at most {MAX_HANKEL_WORDS} rows")
+        rows = len(listed) + len(letters) ** size
+        guards.require("the rows of a Hankel matrix", rows, MAX_HANKEL_WORDS, "take shorter words")
         listed += product(letters, repeat=size)
     found, region = runs.run(lambda m: spans.hankel_block(m.series, listed, listed), model)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from exactproc import guards
 from exactproc.algebra.exact.scalars import ZERO, Scalar
 from exactproc.algebra.matrices import linear, products
 from exactproc.algebra.matrices.linear import Matrix
@@ -102,7 +103,9 @@ def operator(model: Model, symbols: Iterable[Label]) -> list[list[Value]]:
     """
     region = runs.common_region(model)
     matrix = _summed(model.general, _letters(model, symbols))
-    return [[Value.of(row.get(j, ZERO), region) for j in range(len(matrix))] for row in matrix]
+    size, zero = len(matrix), Value.of(ZERO, region)
+    guards.require("the entries of an operator", size**2, guards.MAX_ITEMS, "read its .edges")
+    return [[Value.of(row[j], region) if j in row else zero for j in range(size)] for row in matrix]
 
 
 def rectangle_probability(model: Model, sets: Iterable[Iterable[Label]]) -> Value:

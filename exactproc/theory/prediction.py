@@ -89,7 +89,7 @@ def prediction_dynamic(law: Model | Iterable[tuple[NumberLike, HMM]], steps: int
     ----------
     Löhr (2009), Definition 3.45.
     """
-    given, count = _Mixture.of(law), words.length(steps)
+    given, count = _Mixture.of(law), words.length(steps, subject="the number of steps")
 
     def moved(machine: Machine) -> list[tuple[Scalar, Vector]]:
         futures, weightings = Futures(machine), given.weightings(machine)

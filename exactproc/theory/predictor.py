@@ -1,9 +1,7 @@
 """A small unifilar model that predicts a process nearly as well as its causal states do."""
 
-from operator import index
-
-from exactproc import progress
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc import guards, progress
+from exactproc.errors import InputError
 from exactproc.models.hmm import HMM
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
@@ -41,16 +39,13 @@ def predictor(model: Model, states: int) -> HMM:
     (12, 'proved')
     """
     region = runs.common_region(model)
-    if isinstance(states, bool) or not hasattr(states, "__index__") or index(states) < 1:
-        raise InputError(f"states must be a whole number, 1 or more, not {excerpt(states)}")
+    most = MOST_EDGES // len(model.alphabet)
+    states = guards.whole_number(states, "states", 1, most, "ask for a smaller predictor")
     if model.parameters:
         names = ", ".join(map(str, model.parameters))
         raise InputError(f"a predictor needs numbers, but the model has {names}: use .subs()")
-    if index(states) * len(model.alphabet) > MOST_EDGES:
-        most = MOST_EDGES // len(model.alphabet)
-        raise LimitError(f"on this alphabet a predictor may have at most {most} states")
     with progress.Bar("predictor"):
-        _, found = generators.structure(lambda m, left: _predictor(m, index(states), left), model)
+        _, found = generators.structure(lambda m, left: _predictor(m, states, left), model)
     return as_model(found, list(range(found.size)), model, region)
 
 

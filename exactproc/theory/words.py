@@ -1,11 +1,11 @@
 """Word probabilities, beliefs after a word, and block entropies (thesis, section 2.1.3)."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 from functools import partial
-from itertools import islice
-from operator import index
-from typing import Any
+from itertools import chain, islice
 
+from exactproc import guards
 from exactproc.algebra import ledger, signs
 from exactproc.algebra.cases import Cases
 from exactproc.algebra.exact import scalars
@@ -19,7 +19,7 @@ from exactproc.algebra.reals.forms import Number
 from exactproc.algebra.types import WordLike
 from exactproc.algebra.values import Value
 from exactproc.algebra.verdicts import word_text
-from exactproc.errors import InputError, LimitError, UndecidedError, excerpt
+from exactproc.errors import InputError, LimitError, UndecidedError
 from exactproc.models.distributions import distribution
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import ByText, Distribution, Label
@@ -35,6 +35,9 @@ MAX_WORDS = 2**18
 
 MAX_STEPS = 2**22
 """The most work, counted as `budget` counts it, that may lie ahead in following all words."""
+
+_MOST_COUNTED_SETS = 1000
+"""Past so many sets of states, counting the words is no quicker than listing them."""
 
 
 def probability(model: Model, word: WordLike) -> Value:
@@ -111,13 +114,9 @@ def belief(model: HMM, word: WordLike) -> Distribution:
     return distribution(model.state_labels, possible, region, origin)
 
 
-def length(n: Any, most: int = MAX_LENGTH) -> int:
-    """A length given by the user."""
-    if isinstance(n, bool) or not hasattr(n, "__index__") or index(n) < 0:
-        raise InputError(f"a length must be a whole number, 0 or more, not {excerpt(n)}")
-    if index(n) > most:
-        raise LimitError(f"a length, lag or count may be at most {most}")
-    return index(n)
+def length(n: object, most: int = MAX_LENGTH, subject: str = "a length") -> int:
+    """A length, or a like number of steps, given by the user."""
+    return guards.whole_number(n, subject, 0, most)
 
 
 def possible_words(machine: Machine, n: int) -> list[tuple[Word, Vector]]:
@@ -126,18 +125,39 @@ def possible_words(machine: Machine, n: int) -> list[tuple[Word, Vector]]:
     for remaining in range(n, 0, -1):
         require_few(machine, (vector for _, vector in level), remaining)
         longer = (((*word, d), moved) for word, v in level for d, moved in machine.following(v))
-        if len(level := list(islice(longer, MAX_WORDS + 1))) > MAX_WORDS:
-            raise LimitError(
-                f"there are more than {MAX_WORDS} words to list (ask for a shorter length)"
-            )
+        _require_listable(len(level := list(islice(longer, MAX_WORDS + 1))))
     return level
+
+
+def _require_listable(count: int) -> None:
+    guards.require("the number of words to list", count, MAX_WORDS, "ask for a shorter length")
+
+
+def _count_words(machine: Machine, n: int) -> None:
+    """Refuses too many words of an HMM, which are counted by the states that they can lead to."""
+    level = Counter([frozenset(machine.initial)])
+    for _ in range(n):
+        longer, total = Counter[frozenset[int]](), 0
+        for states, count in level.items():
+            targets: dict[int, set[int]] = {}
+            for symbol, row in chain.from_iterable(machine.leaving[g] for g in states):
+                targets.setdefault(symbol, set()).update(row)
+            _require_listable(total := total + count * len(targets))
+            for reached in targets.values():
+                longer[frozenset(reached)] += count
+        if longer == level or len(longer) > _MOST_COUNTED_SETS:
+            return
+        level = longer
 
 
 def require_few(machine: Machine, vectors: Iterable[Vector], remaining: int) -> None:
     """Refuses to go on for that many symbols, if it is too much even without further growth."""
     work = [len(machine.matrices) + sum(map(scalars.weight, v.values())) for v in vectors]
     if len(work) * remaining > MAX_WORDS or sum(work) * remaining > MAX_STEPS:
-        raise LimitError("there are too many words to follow (ask for a shorter length)")
+        raise LimitError(
+            f"there are too many words to follow: their number times the symbols to come may be "
+            f"at most {MAX_WORDS:,}, and less with long formulas (ask for a shorter length)"
+        )
 
 
 def word_distribution(model: Model, n: int) -> dict[tuple[Label, ...], Value]:
@@ -167,6 +187,8 @@ def word_distribution(model: Model, n: int) -> dict[tuple[Label, ...], Value]:
     """
 
     def probabilities(machine: Machine) -> dict[Word, Scalar]:
+        if isinstance(model, HMM):
+            _count_words(machine, length(n))
         return {w: linear.dot(v, machine.final) for w, v in possible_words(machine, length(n))}
 
     found, region = runs.run(probabilities, model)

@@ -46,7 +46,7 @@ def test_values_and_assumptions():
     [
         (lambda: catalog.even(p=2), "negative"),
         (lambda: catalog.even(q=1), "even takes p, assume"),
-        (lambda: catalog.multiples(n=0), "positive whole number"),
+        (lambda: catalog.multiples(n=0), "whole number, 1 or more"),
         (lambda: catalog.multiples(n=10**30), "at most"),
         (lambda: catalog.periodic(""), "length of the word"),
         (lambda: catalog.ising_chain(field=2), "needs numbers"),

@@ -93,7 +93,7 @@ def test_a_reducible_shift_gives_its_part_of_greatest_entropy():
         (lambda: catalog.parry_measure("12", 2), "symbol 2 is not one of"),
         (lambda: catalog.parry_measure("1" * 300), "at most"),
         (lambda: catalog.parry_measure("1" * 99, 5000), "at most"),
-        (lambda: catalog.renewal({0: 1}), "a waiting time must be a positive whole number"),
+        (lambda: catalog.renewal({0: 1}), "a waiting time must be a whole number, 1 or more"),
         (lambda: catalog.renewal({10**9: 1}), "at most"),
         (lambda: catalog.renewal([]), "number of waiting times"),
         (lambda: catalog.renewal("1/2 1/3"), "sum to 5/6"),

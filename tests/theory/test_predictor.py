@@ -73,7 +73,7 @@ def test_no_word_of_the_process_is_forbidden(model):
         (xp.catalog.even(), 2, "the model has p"),
         (xp.catalog.even(p="1/2"), 0, "1 or more"),
         (xp.catalog.even(p="1/2"), 2.5, "whole number"),
-        (xp.catalog.even(p="1/2"), 10**9, "at most 100000 states"),
+        (xp.catalog.even(p="1/2"), 10**9, "at most 100,000"),
     ],
 )
 def test_bad_requests_are_explained(model, states, message):

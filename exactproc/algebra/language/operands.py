@@ -165,13 +165,6 @@ def as_declared(region: R) -> R:
     return region
 
 
-def whole_number(n: Any, subject: str, least: int = 0) -> int:
-    """A count given by the user."""
-    if isinstance(n, bool) or not isinstance(n, numbers.Integral) or int(n) < least:
-        raise InputError(f"{subject} must be a whole number, {least} or more, not {excerpt(n)}")
-    return int(n)
-
-
 def parameter_name(key: Any, known: Collection[str]) -> str:
     """The parameter that a name or SymPy symbol stands for; "epsilon" will do for ε."""
     name = normal_name(str(getattr(key, "name", key)))

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq, fmpz
 
+from exactproc import guards
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Point
 from exactproc.algebra.outcomes import Infinite
@@ -32,7 +33,12 @@ _LARGEST = Fraction(sys.float_info.max)
 _NEGLIGIBLE = fmpq(1, 2**1140)
 """Far below the gap between any two floats."""
 
-_SPECIFICATION = re.compile(r"(?P<layout>.*?)(?:\.(?P<precision>[0-9]{1,9}))?(?P<kind>[eEfFgG%])")
+_SPECIFICATION = re.compile(r"(?P<layout>.*?)(?:\.(?P<precision>[0-9]{1,99}))?(?P<kind>[eEfFgG%])")
+
+
+def asked_places(n: object) -> int:
+    """A number of decimal places that the user asks for."""
+    return guards.whole_number(n, "the number of places", 0, MAX_PLACES, "ask for fewer digits")
 
 
 def formatted(x: Number | Infinite, specification: str) -> str:
@@ -42,9 +48,7 @@ def formatted(x: Number | Infinite, specification: str) -> str:
     """
     if not (parts := _SPECIFICATION.fullmatch(specification)):
         raise InputError(f"{specification!r} is not a format for decimals, such as '.6f' or '.3e'")
-    precision, kind = int(parts["precision"] or 6), parts["kind"]
-    if precision > MAX_PLACES:
-        raise LimitError(f"at most {MAX_PLACES} digits can be printed")
+    precision, kind = asked_places(int(parts["precision"] or 6)), parts["kind"]
     specification = f"{parts['layout']}.{precision}{kind}"
     if isinstance(x, Infinite):
         return format(x.sign * float("inf"), specification)

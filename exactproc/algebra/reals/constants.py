@@ -11,6 +11,8 @@ from exactproc.algebra.reals.forms import Form, Number
 from exactproc.errors import LimitError, UndecidedError
 
 MAX_BITS = 2**20
+MAX_DIGITS = (MAX_BITS - 10) * 3 // 10
+"""The most digits that may be asked for. One more still fits in so many bits."""
 """The highest precision at which a closed form is evaluated."""
 
 FIRST_ENCLOSURE_BITS = 512
@@ -119,7 +121,4 @@ def narrowest(x: Number, digits: int, floor: fmpq) -> tuple[fmpq, fmpq] | None:
 
 
 def _bits(digits: int) -> int:
-    bits = max(digits, 0) * 10 // 3 + 10
-    if bits > MAX_BITS:
-        raise LimitError(f"at most {(MAX_BITS - 10) * 3 // 10} digits can be asked for")
-    return bits
+    return max(digits, 0) * 10 // 3 + 10

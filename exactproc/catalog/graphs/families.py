@@ -16,7 +16,7 @@ from exactproc.algebra.geometry.cells import POSITIVE
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.values import EVERYWHERE, Region
 from exactproc.catalog.graphs import counting
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc.errors import InputError, TooLargeError, excerpt
 from exactproc.models.edges import Description
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import Labels
@@ -73,7 +73,7 @@ def machines(states: int | range, symbols: int = 2, kind: GraphKind = "unifilar"
     if sizes[-1] > MAX_STATES or symbols > MAX_SYMBOLS:
         n = min(sizes[-1], MAX_STATES)
         part = Machines((n,), min(symbols, MAX_SYMBOLS), kind)
-        raise LimitError(
+        raise TooLargeError(
             f"machines are listed for up to {MAX_STATES} states and {MAX_SYMBOLS} symbols; "
             f"{part.size_text} (ask for fewer)"
         )
@@ -132,7 +132,7 @@ class Machines:
 
     def _require_at_most(self, most: int) -> None:
         if self.graphs > most:
-            raise LimitError(f"{self.size_text}: too many to list (ask for fewer states)")
+            raise TooLargeError(f"{self.size_text}: too many to list (ask for fewer states)")
 
     def __iter__(self) -> Iterator[HMM]:
         return self.at(slice(None))

@@ -68,5 +68,5 @@ def rendered(text: str, kind: str) -> bytes:
         ) from None
     if run.returncode:
         cause = escaping.one_line(run.stderr.decode(errors="replace")).strip()[:200]
-        raise Error(f"Graphviz could not draw the graph: {cause}")
+        raise Error(f"Graphviz could not draw the graph: {cause or 'it was stopped'}")
     return run.stdout

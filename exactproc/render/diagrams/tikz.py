@@ -4,7 +4,7 @@ import re
 
 from exactproc.algebra import printing
 from exactproc.algebra.exact.scalars import Scalar
-from exactproc.errors import LimitError
+from exactproc.errors import TooLargeError
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import Label
 from exactproc.render import escaping
@@ -34,7 +34,7 @@ def picture(model: HMM, standalone: bool = False) -> str:
     """A tikzpicture that needs the packages tikz, amsmath and amssymb, and no TikZ library."""
     labels = _arrow_labels(model)
     if len(model.states) > MAX_STATES or len(labels) > MAX_ARROWS:
-        raise LimitError(
+        raise TooLargeError(
             f"TikZ diagrams have at most {MAX_STATES} states and {MAX_ARROWS} arrows, "
             f"not {len(model.states)} and {len(labels)} (draw it as dot, svg or pdf)"
         )
@@ -48,7 +48,7 @@ def picture(model: HMM, standalone: bool = False) -> str:
     states = [z * unit for z in placing.positions(len(names), links)]
     states, routes = routing.spread_out(states, radius, arrows)
     if max(map(abs, states)) + max(abs(a.extent) for a in arrows) > MAX_EXTENT:
-        raise LimitError("the diagram is too wide for TeX (draw it as dot, svg or pdf)")
+        raise TooLargeError("the diagram is too wide for TeX (draw it as dot, svg or pdf)")
     lines = [
         r"\begin{tikzpicture}[>=stealth, semithick, shorten >=1pt,",
         f"    state/.style={{circle, draw, inner sep=0pt, minimum size={2 * radius:.2f}cm}},",

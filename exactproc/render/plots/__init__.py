@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from exactproc import guards
 from exactproc.algebra.types import NumberLike
 from exactproc.algebra.verdicts import Verdict
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError
 from exactproc.models.model import Model
 from exactproc.render.plots import style
-from exactproc.theory import runs, words
+from exactproc.theory import runs
 from exactproc.theory.updates import UpdateMap, update_map
 
 if TYPE_CHECKING:
@@ -84,10 +85,10 @@ def plot(
         raise InputError(f"kind is one of {', '.join(style.MAP_KINDS)}, not {kind!r}")
     if model is not None:
         runs.common_region(model)
-    if points is not None and not (isinstance(points, int) and 3 <= points <= MAX_POINTS):
-        raise InputError(f"points must be a whole number from 3 to {MAX_POINTS}, not {points!r}")
-    if length is not None and words.length(length) > MAX_LENGTH:
-        raise LimitError(f"words of at most {MAX_LENGTH} symbols are plotted, not {length}")
+    if points is not None:
+        points = guards.whole_number(points, "points", 3, MAX_POINTS, "plot fewer")
+    if length is not None:
+        length = guards.whole_number(length, "the length in a plot", 0, MAX_LENGTH)
     name = what.replace("-", "_") if isinstance(what, str) else None
     several: Any = what if isinstance(what, list | tuple) else [what]
     with style.axes(ax, path) as axes:

@@ -7,7 +7,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from exactproc.errors import InputError, excerpt
-from exactproc.theory import measures
+from exactproc.theory import measures, words
 from exactproc.theory.measures.declaration import Measure
 
 
@@ -35,9 +35,9 @@ def named(text: str) -> Measure:
         if not name or (name.lower() != measure.name and name != measure.symbol):
             continue
         if measure.takes("n"):
-            if not re.fullmatch("[0-9]{1,6}", length):
+            if not re.fullmatch("[0-9]{1,99}", length):
                 raise InputError(f"{name} needs a length, as in {name}:3")
-            return measure.of_length(int(length))
+            return measure.of_length(words.length(int(length)))
         if not colon:
             return measure
     near = difflib.get_close_matches(name[:100], names(), 1)

@@ -63,7 +63,7 @@ def myopic_entropy(
     ----------
     Crutchfield and Feldman (2003).
     """
-    if (position := words.length(n)) == 0:
+    if (position := words.length(n, subject="a position")) == 0:
         raise InputError("positions count from 1, so there is no myopic entropy at position 0")
     origin = Origin("myopic_entropy", (model, position))
 

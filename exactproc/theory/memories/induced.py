@@ -14,7 +14,7 @@ from exactproc.algebra.matrices.spans import Word
 from exactproc.algebra.outcomes import Origin
 from exactproc.algebra.values import Value
 from exactproc.algebra.verdicts import Finding, Verdict
-from exactproc.errors import InputError, LimitError, UndecidedError
+from exactproc.errors import InputError, UndecidedError
 from exactproc.models.edges import Description
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import Label, Labels
@@ -186,8 +186,7 @@ def memory_probability(memory: Kernel, model: Model, states: Mapping[int, Label]
     if not isinstance(states, Mapping) or not states or not all(isinstance(t, int) for t in states):
         raise InputError("give the memory states by time, such as {0: 1, -42: 1}")
     times = sorted(states)
-    if times[-1] - times[0] > words.MAX_LENGTH:
-        raise LimitError(f"the times may be at most {words.MAX_LENGTH} apart")
+    words.length(times[-1] - times[0], subject="the span of the times")
     wanted = tuple(applied.states.index(states[t]) for t in times), ()
 
     def probability(point: scalars.Point) -> Scalar:

@@ -114,7 +114,7 @@ def memory_information(
                 (m, word): scalars.total(moved.values())
                 for m, vector in weights.items()
                 for word, moved in words.possible_words(
-                    machine.starting(vector), words.length(horizon)
+                    machine.starting(vector), words.length(horizon, subject="a horizon")
                 )
             }
         )

@@ -81,12 +81,7 @@ class Memory(Kernel):
     def __init__(self, lags: Iterable[int], rule: RuleLike, *, assume: Assumption = None):
         if not isinstance(lags, Iterable):
             raise InputError(f"lags must be a list such as [0, 1], not {lags!r}")
-        try:
-            self.lags = tuple(map(words.length, lags))
-        except InputError:
-            raise InputError(
-                f"lags are whole numbers from 0 (the latest) up, not {lags!r}"
-            ) from None
+        self.lags = tuple(words.length(lag, subject="a lag (0 is the latest)") for lag in lags)
         self.rule, self.assume = Rule(rule, "rule", len(self.lags)), assume
 
     @staticmethod
