@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 from pathlib import Path
 from types import ModuleType
@@ -26,12 +27,24 @@ def text(page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if re.search(r"^(>>>|\$) ", text(p), re.M)], ids=name
 )
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, capsys):
+    """Saves the page's files, and then runs its doctests, its commands and its test files."""
     monkeypatch.chdir(tmp_path)
-    found = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert found.failed == 0
-    for command in re.findall(r"^\$ exactproc (.*)$", text(page), re.M):
+    for file, content in re.findall(r"(?ms)^```\w+ file=(\S+)\n(.*?)^```", text(page)):
+        Path(file).write_text(content, encoding="utf-8")
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+    for command, shown in re.findall(r"^\$ exactproc (.*)\n((?:[^$`\n].*\n)*)", text(page), re.M):
         assert run(shlex.split(command, comments=True)) == 0, command
+        printed = capsys.readouterr().out
+        loosely = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        assert doctest.OutputChecker().check_output(shown or "...", printed, loosely), printed
+    for file in Path().glob("test_*.py"):
+        tests = [x for key, x in runpy.run_path(str(file)).items() if key.startswith("test_")]
+        assert tests
+        for test in tests:
+            cases = [(x,) for mark in getattr(test, "pytestmark", []) for x in mark.args[1]]
+            for case in cases or [()]:
+                test(*case)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
