@@ -111,7 +111,8 @@ def _of_oom(machine: Machine, budget: Budget) -> Machine:
         return _on_mixed_states(machine, budget)
     except SpentError:
         raise UndecidedError(
-            "the OOM's word probabilities are not established to be ≥ 0 within the budget"
+            "the OOM's word probabilities are not established to be ≥ 0 within the budget "
+            "(if it keeps a cone with finitely many rays, xp.cone_hmm gives an HMM of it)"
         ) from None
 
 
