@@ -6,7 +6,7 @@ Each limit is a constant beside the code that needs it, and docs/reference/limit
 from collections.abc import Iterable, Sized
 from itertools import islice
 from operator import index
-from typing import SupportsIndex, TypeVar
+from typing import SupportsIndex, TypeVar, cast
 
 from exactproc.errors import InputError, TooLargeError, excerpt
 
@@ -42,8 +42,11 @@ def whole_number(
     n: object, subject: str, least: int = 0, most: int | None = None, advice: str = "ask for less"
 ) -> int:
     """A size that the user gives, if it is a whole number within its range."""
-    is_whole = isinstance(n, SupportsIndex) and not (isinstance(n, bool) or getattr(n, "ndim", 0))
-    if not is_whole or (size := index(n)) < least:  # type: ignore[arg-type]
+    try:
+        size = None if isinstance(n, bool) else index(cast(SupportsIndex, n))
+    except TypeError:
+        size = None
+    if size is None or size < least:
         raise InputError(f"{subject} must be a whole number, {least} or more, not {excerpt(n)}")
     if most is not None:
         require(subject, size, most, advice)
@@ -54,10 +57,9 @@ def listed(
     members: Iterable[T], subject: str, most: int = MAX_ITEMS, advice: str = "give fewer"
 ) -> list[T]:
     """The members as a list. A range or generator that is too long is not run to its end."""
-    if isinstance(members, range):
-        members = members[: most + 1]  # `len` overflows on a long one
     if isinstance(members, Sized):
-        require(subject, len(members), most, advice)
+        counted = members[: most + 1] if isinstance(members, range) else members  # len overflows
+        require(subject, len(counted), most, advice)
         return list(members)
     require(subject, len(found := list(islice(members, most + 1))), most, advice)
     return found

@@ -145,14 +145,15 @@ class Machine:
 
 def side_by_side(parts: Sequence[tuple[Scalar, Machine]]) -> Machine:
     """The weighted sum of machines over one alphabet, on the disjoint union of their states."""
-    matrices: list[list[Vector]] = [[] for _ in parts[0][1].matrices]
+    matrices: list[dict[int, Vector]] = [{} for _ in parts[0][1].matrices]
     initial: Vector = {}
     final: Vector = {}
+    offset = 0
     for weight, machine in parts:
-        offset = len(matrices[0])
         if weight:
             initial |= linear.shifted(linear.scaled(machine.initial, weight), offset)
         final |= linear.shifted(machine.final, offset)
         for rows, matrix in zip(matrices, machine.matrices):
-            rows += [linear.shifted(row, offset) for row in matrix]
-    return Machine(matrices, initial, final)
+            rows |= {i + offset: linear.shifted(row, offset) for i, row in sparse.filled(matrix)}
+        offset += machine.size
+    return Machine(sparse.family(matrices, offset), initial, final)

@@ -57,8 +57,8 @@ def matrix_table(
     """
     written = Style(None, show, digits, binary_entropy)
     size = len(_checked(model).states)
-    entries = size * size * len(model.alphabet)
-    guards.require("the entries of a table", entries, MAX_ENTRIES, "save the model as an edge list")
+    count = size * size * len(model.alphabet)
+    guards.require("the entries of a table", count, MAX_ENTRIES, "save the model as an edge list")
     zero, rows = cells.result_cell(0, written), []
     for symbol, matrix in zip(model.alphabet, model.general.matrices):
         for state, row in zip(model.states, matrix):

@@ -150,9 +150,9 @@ def _reversed_hmm(model: HMM) -> HMM:
     region, (law, flows) = runs.structure(invariant.backward_flows, model)
     kept, machine = sorted(law), invariant.from_flows(law, flows)
     # Where μ(g) vanishes, the row of g is the limit of a quotient, which may not exist.
-    for g, rows in zip(kept, zip(*machine.matrices)):
+    for g, rows in zip(kept, machine.leaving):
         if model.has_boundary and not region.where(law[g], ZERO).is_empty:
-            entries = [x for row in rows for x in row.values()]
+            entries = [x for _, row in rows for x in row.values()]
             region = region.meeting(dict.fromkeys(entries, RELATIONS[">="]))
             region = region.where(scalars.total(entries) - 1, ZERO)
     states = Labels("state", model.state_labels.spelled(kept))

@@ -3,10 +3,12 @@
 from itertools import product
 
 from exactproc import guards
+from exactproc.algebra import ledger
 from exactproc.algebra.exact.scalars import ZERO, Rational
-from exactproc.algebra.matrices import spans
+from exactproc.algebra.matrices import elimination, linear, spans, sparse
 from exactproc.algebra.outcomes import Origin, Unknown
 from exactproc.algebra.values import Value
+from exactproc.models.hmm import HMM
 from exactproc.models.labels import Label
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
@@ -14,6 +16,9 @@ from exactproc.models.oom import OOM
 from exactproc.theory import rounding, runs, words
 
 MAX_HANKEL_WORDS = 1_100
+
+MANY_SYMBOLS = 32
+"""Past this many, a Markov chain's dimension comes from one sparse matrix."""
 
 
 def dimension(model: Model) -> Value:
@@ -43,9 +48,27 @@ def dimension(model: Model) -> Value:
 
     def rank(machine: Machine) -> Rational:
         rounding.require_firm_rank(model)
+        if isinstance(model, HMM) and _is_large_chain(machine):
+            return Rational(_rank_of_chain(machine.lumped))
         return Rational(spans.hankel_rank(machine.lumped.series))
 
     return runs.value(rank, Origin("dimension", (model,)))
+
+
+def _is_large_chain(machine: Machine) -> bool:
+    """Whether there are many symbols, each of which reveals the state that it leads to."""
+    many = min(machine.size, len(machine.matrices)) > MANY_SYMBOLS
+    return many and sparse.is_narrow(machine.matrices, 1)
+
+
+def _rank_of_chain(machine: Machine) -> int:
+    """The law of the next symbol fixes the whole future, so the rank is that of those laws."""
+    entered = {h for g in machine.support for h in machine.chain[g]}
+    laws = [machine.emissions[g] for g in sorted(entered)]
+    if not entered.issuperset(machine.support):
+        laws.append(linear.times(machine.initial, machine.emissions))
+    with ledger.unless("the Hankel rank falls"):
+        return elimination.rank(laws)
 
 
 def canonical_oom(model: Model) -> OOM:

@@ -2,7 +2,7 @@
 
 from exactproc.algebra import printing
 from exactproc.algebra.exact.scalars import ONE
-from exactproc.algebra.matrices import spans
+from exactproc.algebra.matrices import lumping, spans, sparse
 from exactproc.algebra.matrices.spans import Word
 from exactproc.algebra.verdicts import Finding, Verdict, word_text
 from exactproc.models.machine import Machine, side_by_side
@@ -54,4 +54,18 @@ def equivalent(a: Model, b: Model) -> Verdict:
 
 def distinguishing_word(first: Machine, second: Machine) -> Word | None:
     """A shortest word on which the difference of the two laws is not zero."""
+    if isinstance(first.matrices[0], sparse.Sparse) and _share_a_future(first, second):
+        return None
     return spans.first_nonzero(side_by_side([(ONE, first), (-ONE, second)]).series)
+
+
+def _share_a_future(first: Machine, second: Machine) -> bool:
+    """Whether both start from their one invariant law, and two of their states are seen alike.
+
+    Each process is then the long run from that state, so the costly laws are not needed.
+    """
+    if first.given_initial is not None or second.given_initial is not None:
+        return False
+    both = side_by_side([(ONE, first.starting({})), (ONE, second.starting({}))])
+    classes = lumping.classes(both.matrices, both.final)
+    return not set(classes[: first.size]).isdisjoint(classes[first.size :])

@@ -3,7 +3,7 @@
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ONE
-from exactproc.algebra.matrices import linear
+from exactproc.algebra.matrices import linear, sparse
 from exactproc.algebra.matrices.linear import Matrix, Vector
 from exactproc.algebra.matrices.stationary import stationary_vector
 from exactproc.algebra.outcomes import Origin
@@ -135,22 +135,26 @@ def recurrent_part(machine: Machine) -> Machine:
 def backward_flows(machine: Machine) -> tuple[Vector, list[Matrix]]:
     """μ, and the stationary flow μ(g) T(g; d, g') of each edge with the edge turned round."""
     law = require_invariant(machine).initial
-    return law, [
-        linear.transposed(
-            [linear.scaled(row, law[g]) if g in law else {} for g, row in enumerate(m)]
-        )
-        for m in machine.matrices
-    ]
+    flows: list[dict[int, Vector]] = [{} for _ in machine.matrices]
+    for g in sorted(law):
+        for symbol, row in machine.leaving[g]:
+            for h, x in row.items():
+                flows[symbol].setdefault(h, {})[g] = x * law[g]
+    return law, sparse.family(flows, machine.size)
 
 
 def from_flows(law: Vector, flows: list[Matrix]) -> Machine:
     """The invariant machine with these flows, on the support of the law."""
-    kept = sorted(law)
+    position = {g: i for i, g in enumerate(sorted(law))}
     matrices = [
-        [linear.scaled(row, ONE / law[g]) for g, row in zip(kept, linear.block(matrix, kept))]
+        {
+            position[g]: {position[h]: x / law[g] for h, x in row.items() if h in position}
+            for g, row in sparse.filled(matrix)
+            if g in position
+        }
         for matrix in flows
     ]
-    return Machine(matrices, {i: law[g] for i, g in enumerate(kept)})
+    return Machine(sparse.family(matrices, len(law)), {i: law[g] for g, i in position.items()})
 
 
 def reversed_machine(machine: Machine) -> Machine:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Scalar
-from exactproc.algebra.matrices import linear
 from exactproc.algebra.verdicts import Finding, Verdict
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import listing
@@ -73,12 +72,10 @@ class _Search:
         both = [m if len(m.closed_classes) > 1 else m.starting({}) for m in (left, right)]
         union = side_by_side([(scalars.ONE, machine) for machine in both])
         self.masses = union.initial
-        matrices = [*union.matrices, *map(linear.transposed, union.matrices)]
-        self.links: list[dict[tuple[int, int], Scalar]] = [
-            {(kind, h): x for kind, matrix in enumerate(matrices) for h, x in matrix[g].items()}
-            for g in range(union.size)
-        ]
+        self.links: list[dict[tuple[int, int], Scalar]] = [{} for _ in range(union.size)]
         """For each state, (symbol and direction, neighbour) → probability."""
+        for g, h, symbol, x in union.edges():
+            self.links[g][symbol, h] = self.links[h][~symbol, g] = x
 
     def run(self, budget: Budget) -> dict[int, int] | None:
         """An isomorphism, if there is one."""

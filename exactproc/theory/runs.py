@@ -15,6 +15,7 @@ from exactproc.algebra import cases
 from exactproc.algebra.cases import Cases
 from exactproc.algebra.driver import Driver, Outline
 from exactproc.algebra.exact.scalars import Point
+from exactproc.algebra.matrices import sparse
 from exactproc.algebra.outcomes import Origin, Outcome, Unknown
 from exactproc.algebra.values import EVERYWHERE, Region, Value, intersection
 from exactproc.algebra.verdicts import Counterexample, Finding, Verdict
@@ -65,7 +66,7 @@ def machines(models: tuple[Model, ...], point: Point) -> list[Machine]:
 def widened(machine: Machine, model: Model, symbols: Labels) -> Machine:
     """A model's machine over a larger alphabet."""
     own = dict(zip(model.symbol_labels.positions, machine.matrices))
-    matrices = [own.get(d) or [{} for _ in range(machine.size)] for d in symbols.positions]
+    matrices = [own.get(d) or sparse.empty(machine.size, len(symbols)) for d in symbols.positions]
     return Machine(matrices, machine.given_initial, machine.final)
 
 

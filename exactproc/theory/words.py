@@ -152,7 +152,8 @@ def _count_words(machine: Machine, n: int) -> None:
 
 def require_few(machine: Machine, vectors: Iterable[Vector], remaining: int) -> None:
     """Refuses to go on for that many symbols, if it is too much even without further growth."""
-    work = [len(machine.matrices) + sum(map(scalars.weight, v.values())) for v in vectors]
+    symbols = max(map(len, machine.leaving))
+    work = [symbols + sum(map(scalars.weight, v.values())) for v in vectors]
     if len(work) * remaining > MAX_WORDS or sum(work) * remaining > MAX_STEPS:
         raise LimitError(
             f"there are too many words to follow: their number times the symbols to come may be "

@@ -63,7 +63,8 @@ def require(size: int, what: str) -> None:
     """Raises LimitError if the size is past the limit."""
     if size > MAX_BITS:
         raise FormulaTooLargeError(
-            f"{what} is too large to multiply out (over {MAX_BITS // 2**23} MB)"
+            f"{what} is too large to multiply out, at over {MAX_BITS // 2**23} MiB "
+            "(take a lower degree, or fix some parameters first)"
         )
 
 

@@ -4,12 +4,12 @@ Such states give every word the same value. This finds the commonest kind of red
 that is nearly linear, where linear algebra is cubic.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import residues, scalars
-from exactproc.algebra.exact.residues import Residues
 from exactproc.algebra.matrices import sparse
 from exactproc.algebra.matrices.linear import Matrix, Vector
 
@@ -22,15 +22,25 @@ def classes(matrices: Sequence[Matrix], final: Vector) -> list[int]:
     >>> classes([[{1: ONE}, {0: ONE}, {}]], {0: ONE, 1: ONE, 2: ONE})
     [0, 0, 1]
     """
-    prime, ((ends,), *reduced) = next(residues.reductions([[final], *matrices]))
-    guess = _refined(reduced, ends, prime)
+    size = len(matrices[0])
+    filled = [(d, i, row) for d, m in enumerate(matrices) for i, row in sparse.filled(m)]
+    prime, ((ends,), reduced) = next(residues.reductions([[final], [row for *_, row in filled]]))
+    random = Random(prime)
+    weights = [random.getrandbits(60) for _ in matrices]
+    edges = [
+        (i, j, x * weights[d]) for (d, i, _), row in zip(filled, reduced) for j, x in row.items()
+    ]
+    guess = _refined(edges, numbered(ends.get(i) for i in range(size)), prime, random)
+    members, sent = Counter(guess), [dict[int, Vector]() for _ in guess]
+    for letter, state, row in filled:
+        if members[guess[state]] > 1 and (totals := merged(row, guess)):
+            sent[state][letter] = totals
     first: dict[int, int] = {}
     for state, number in enumerate(guess):
         if (other := first.setdefault(number, state)) != state and (
-            final.get(state) != final.get(other)
-            or any(merged(m[state], guess) != merged(m[other], guess) for m in matrices)
+            final.get(state) != final.get(other) or sent[state] != sent[other]
         ):
-            return list(range(len(guess)))
+            return list(range(size))
     return guess
 
 
@@ -51,17 +61,12 @@ def all_differ(matrices: Sequence[Matrix], final: Vector) -> bool:
     return count == size
 
 
-def _refined(matrices: list[list[Residues]], final: Residues, prime: int) -> list[int]:
+def _refined(
+    edges: list[tuple[int, int, int]], current: list[int], prime: int, random: Random
+) -> list[int]:
     """Splits classes by a random linear function of the weights sent to them, until none splits."""
-    size, random = len(matrices[0]), Random(prime)
-    edges = [
-        (i, j, x * weight)
-        for matrix, weight in ((m, random.getrandbits(60)) for m in matrices)
-        for i, row in enumerate(matrix)
-        for j, x in row.items()
-    ]
+    size = len(current)
     marks = [random.getrandbits(60) for _ in range(size)]
-    current = numbered(final.get(i) for i in range(size))
     while max(current) + 1 < size:
         sent, targets = [0] * size, [marks[number] for number in current]
         for i, j, x in edges:

@@ -12,7 +12,7 @@ from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.rings import Member, Ring
 from exactproc.algebra.exact.scalars import ONE, ZERO, Scalar
-from exactproc.algebra.matrices import linear
+from exactproc.algebra.matrices import linear, sparse
 from exactproc.algebra.matrices.linear import Matrix, Vector
 from exactproc.errors import LimitError
 
@@ -69,14 +69,17 @@ def factored(
         for letter in word:
             vector = linear.times(vector, matrices[letter])
         return factors, vector
-    cleared, position = _Cleared(vector, matrices), 0
+    cleared, position, weights = _Cleared(vector, matrices), 0, []
     while vector and position < len(word):
         if len(vector) > 1:
             vector, position = cleared.advance(vector, word, position, factors)
         else:
             ((state, weight),) = vector.items()
-            factors[weight] += 1
+            weights.append(weight)
             vector, position = matrices[word[position]][state], position + 1
+    by_identity = dict(zip(map(id, weights), weights))  # the hash of a scalar is slow
+    for key, times in Counter(map(id, weights)).items():
+        factors[by_identity[key]] += times
     return factors, dict(vector)
 
 
@@ -84,7 +87,7 @@ class _Cleared:
     """The matrices, each over one denominator, so that products need no gcd."""
 
     def __init__(self, vector: Vector, matrices: Sequence[Matrix]):
-        self.ring = Ring.of([vector, *(row for matrix in matrices for row in matrix)])
+        self.ring = Ring.of([vector, *(row for m in matrices for _, row in sparse.filled(m))])
         self.size = len(matrices[0])
         self.original = matrices
         # An algebraic constant must be reduced as it goes, or its degree would grow with the word.
@@ -94,13 +97,13 @@ class _Cleared:
         return (vector, self.ring.one) if self.keeps_scalars else self.ring.cleared(vector)
 
     @cached_property
-    def matrices(self) -> list[tuple[list[dict[int, Member]], Member]]:
-        found = []
-        for matrix in self.original:
-            entries = {(i, j): x for i, row in enumerate(matrix) for j, x in row.items()}
-            tops, bottom = self._split(entries)
-            found.append(([{j: tops[i, j] for j in row} for i, row in enumerate(matrix)], bottom))
-        return found
+    def matrices(self) -> list[tuple[Sequence[dict[int, Member]], Member]]:
+        found, bottoms = [], []
+        for rows in map(sparse.filled, self.original):
+            tops, bottom = self._split({(i, j): x for i, row in rows for j, x in row.items()})
+            found.append({i: {j: tops[i, j] for j in row} for i, row in rows})
+            bottoms.append(bottom)
+        return list(zip(sparse.family(found, self.size), bottoms))
 
     def advance(
         self, vector: Vector, word: Sequence[int], start: int, factors: Counter[Scalar]
@@ -127,7 +130,7 @@ class _Cleared:
 
     def _require_room(self, word: Sequence[int]) -> None:
         rows = {
-            letter: [x for row in self.matrices[letter][0] for x in row.values()]
+            letter: [x for _, row in sparse.filled(self.matrices[letter][0]) for x in row.values()]
             for letter in set(word)
         }
         if self.keeps_scalars:
@@ -136,8 +139,9 @@ class _Cleared:
 
     def _tree_pays(self, length: int) -> bool:
         """Step by step the work is quadratic in the length; in a tree it is cubic in the size."""
-        entries = sum(len(row) for matrix in self.original for row in matrix) / len(self.original)
-        return length * entries > (100 if self.ring.variables else 3) * self.size**3
+        entries = sum(len(row) for matrix in self.original for _, row in sparse.filled(matrix))
+        cost = (100 if self.ring.variables else 3) * self.size**3
+        return length * entries > cost * len(self.original)
 
     def _by_tree(self, tops: dict[int, Member], word: tuple[int, ...]) -> dict[int, Member]:
         leaves: list[Any] = [matrix for matrix, _ in self.matrices]
@@ -160,7 +164,7 @@ class _Cleared:
             start = multiply(start, product(part))
         return {i: x for i, x in enumerate(start.entries()) if x} if dense else dict(start[0])
 
-    def _dense(self, rows: list[dict[int, Member]]) -> fmpz_mat:
+    def _dense(self, rows: Sequence[dict[int, Member]]) -> fmpz_mat:
         return fmpz_mat([[row.get(j, 0) for j in range(self.size)] for row in rows])
 
 
@@ -190,6 +194,6 @@ def _require_room(ring: Ring, choices: Iterable[tuple[list[Member], int]], copie
 def _require_bits(bits: float) -> None:
     if bits > MAX_FORMULA_BITS:
         raise LimitError(
-            f"the formula for this word would take over {MAX_FORMULA_BITS // 2**23} MB "
+            f"the formula for this word would take over {MAX_FORMULA_BITS // 2**23} MiB "
             "(take a shorter word, or fix the parameters, if any, with .subs())"
         )

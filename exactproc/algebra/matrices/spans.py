@@ -11,7 +11,7 @@ from typing import NamedTuple
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import residues, scalars
 from exactproc.algebra.exact.rings import Ring
-from exactproc.algebra.matrices import degeneracy, linear, lumping
+from exactproc.algebra.matrices import degeneracy, linear, lumping, products, sparse
 from exactproc.algebra.matrices.linear import Echelon, Matrix, Vector
 from exactproc.algebra.matrices.products import after as after
 from exactproc.algebra.matrices.subspaces import Orbit, Search, Subspace, spanned
@@ -20,6 +20,9 @@ from exactproc.errors import UndecidedError
 
 WITNESSES = 4
 """How many non-zero values are noted with parameters. More have fewer common zeros."""
+
+NARROW = 4
+"""If no letter leads to more states than this, spans are kept letter by letter."""
 
 MAX_ROOT_DEGREE = 24
 """Of the algebraic numbers in a smallest representation, such as a pole of the generic one."""
@@ -93,7 +96,46 @@ def first_nonzero(series: Series) -> Word | None:
     initial = lumping.merged(series.initial, classes)
     if not initial:
         return None
-    return _first_nonzero(Series(initial, *lumping.quotient(*series[1:], classes)))
+    series = Series(initial, *lumping.quotient(*series[1:], classes))
+    if isinstance(series.matrices[0], sparse.Sparse) and sparse.is_narrow(series.matrices, NARROW):
+        return _first_of_narrow(series)
+    return _first_nonzero(series)
+
+
+def _first_of_narrow(series: Series) -> Word | None:
+    """Where each letter leads to a few states, as in two Markov chains side by side."""
+
+    def value(word: Word) -> scalars.Scalar:
+        return products.value(series.initial, series.matrices, word, series.final)
+
+    words = _nonzero_words(series)
+    if (first := next(words, None)) is not None and scalars.parameters(x := value(first)):
+        ledger.any_nonzero([x, *map(value, islice(words, WITNESSES - 1))])
+    return first
+
+
+def _nonzero_words(series: Series) -> Iterator[Word]:
+    """A word is followed unless its vector depends on those of earlier words that end like it."""
+    leaving: dict[int, list[tuple[int, Vector]]] = {}
+    for letter, matrix in enumerate(series.matrices):
+        for state, row in sparse.filled(matrix):
+            leaving.setdefault(state, []).append((letter, row))
+    spaces = [Echelon() for _ in series.matrices]
+    found = [(series.initial, 0, 0)]  # a multiple of a word's vector, its parent, its last letter
+    for number, (vector, _, _) in enumerate(found):
+        if linear.dot(vector, series.final):
+            letters, k = [], number
+            while k:
+                _, k, letter = found[k]
+                letters.append(letter)
+            yield tuple(reversed(letters))
+        terms: dict[int, list[tuple[scalars.Scalar, Vector]]] = {}
+        for state, x in vector.items():
+            for letter, row in leaving.get(state, ()):
+                terms.setdefault(letter, []).append((x, row))
+        for letter in sorted(terms):
+            if spaces[letter].extends(moved := linear.combination(terms[letter])):
+                found.append((linear.scaled(moved, 1 / moved[min(moved)]), number, letter))
 
 
 def _first_nonzero(series: Series) -> Word | None:

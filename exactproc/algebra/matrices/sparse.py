@@ -49,8 +49,9 @@ class Sparse(Sequence[_Row]):
     def __iter__(self) -> Iterator[_Row]:
         if self.size * self.family > MAX_WALK:
             raise LimitError(
-                f"this takes a model of at most {MAX_WALK:,} states times symbols, "
-                f"not {self.size:,} times {self.family:,}"
+                f"this question takes a model of at most {MAX_WALK:,} states times symbols, "
+                f"not {self.size:,} times {self.family:,} (merge states with lump, or symbols "
+                "with through_channel)"
             )
         return map(self.rows.get, range(self.size), repeat(_EMPTY))
 
@@ -65,6 +66,16 @@ def filled(matrix: Sequence[_Row]) -> Iterable[tuple[int, _Row]]:
     if isinstance(matrix, Sparse):
         return matrix.rows.items()
     return [(i, row) for i, row in enumerate(matrix) if row]
+
+
+def empty(size: int, count: int) -> Sequence[_Row]:
+    """The zero matrix, as one of a family of so many."""
+    return Sparse({}, size, count) if count * size > MOST_DENSE else [{} for _ in range(size)]
+
+
+def is_narrow(matrices: Sequence[Sequence[_Row]], most: int) -> bool:
+    """Whether each matrix has entries in at most so many columns."""
+    return all(len({j for _, row in filled(m) for j in row}) <= most for m in matrices)
 
 
 def family(matrices: Sequence[dict[int, _Row]], size: int) -> list[Sequence[_Row]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations
 
+from exactproc import guards
 from exactproc.algebra import ledger
 from exactproc.algebra.exact.scalars import ONE, Rational
 from exactproc.algebra.outcomes import INFINITY, Origin, Outcome, Unknown
@@ -20,6 +21,11 @@ from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.synchronisation import Pair
 
 Moves = list[dict[int, int]]
+
+MAX_PAIRS = 5 * 10**6
+"""The most pairs of causal states that are followed."""
+
+_WAY = "take a model with fewer causal states"
 
 
 def markov_order(model: Model, *, budget: int = STEPS) -> Value:
@@ -54,7 +60,14 @@ def markov_order(model: Model, *, budget: int = STEPS) -> Value:
             left, right = (moves[g] for g in pair)
             return ((g, right[symbol]) for symbol, g in left.items() if symbol in right)
 
-        return _longest_walk(combinations(range(len(moves)), 2), following)
+        # One symbol confuses the states to which it can lead, and the empty word confuses all.
+        entered: dict[int, set[int]] = {}
+        for row in moves:
+            for symbol, target in row.items():
+                entered.setdefault(symbol, set()).add(target)
+        pairs = (pair for targets in entered.values() for pair in combinations(targets, 2))
+        longest = _longest_walk(pairs, following)
+        return longest + int(len(moves) > 1) if isinstance(longest, Rational) else longest
 
     return _order(order, _is_not_markov, Origin("markov_order", (model,)), False, budget)
 
@@ -141,6 +154,7 @@ def _longest_walk(starts: Iterable[Pair], following: Callable[[Pair], Iterable[P
             if g == h:
                 continue
             if (pair := (g, h) if g < h else (h, g)) not in lengths:
+                guards.require("the pairs of states behind an order", len(lengths), MAX_PAIRS, _WAY)
                 lengths[pair] = 0
                 path.append(pair)
                 choices.append(iter(following(pair)))
