@@ -68,15 +68,10 @@ from exactproc.theory.measures.orders import cryptic_order, markov_order
 from exactproc.theory.measures.rate import entropy_rate
 from exactproc.theory.measures.uncertainty import uncertainty
 from exactproc.theory.memories.canonical import canonical_memory
-from exactproc.theory.memories.induced import (
-    determinism_properties,
-    induced_hmm,
-    is_markov_memory,
-    memory_probability,
-    memory_process,
-)
+from exactproc.theory.memories.induced import induced_hmm, memory_probability, memory_process
 from exactproc.theory.memories.information import memory_distribution, memory_information
 from exactproc.theory.memories.kinds import Memory
+from exactproc.theory.memories.markov import determinism_properties, is_markov_memory
 from exactproc.theory.memories.sufficiency import (
     is_predictive,
     is_strongly_predictive,

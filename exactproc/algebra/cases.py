@@ -24,6 +24,7 @@ R = TypeVar("R")
 Whole = TypeVar("Whole", bound=PlainRegion)
 
 MAX_TRIED_PARAMETERS = 6
+MAX_TRIED_CASES = 64
 """Up to so many, a generic result is tried on every special case, in case it holds there too."""
 
 
@@ -62,11 +63,14 @@ def split(algorithm: Callable[[Point], R], region: PlainRegion) -> Cases[R]:
 
 
 @ledger.generic("the result comes with its regions")
-def merged(cases: Cases[R], whole: PlainRegion) -> Cases[R]:
-    """The cases of a partition of `whole`, each joined to the first one whose result covers it."""
+def merged(cases: Cases[R], whole: PlainRegion, hosts: int | None = None) -> Cases[R]:
+    """The cases of a partition of `whole`, each joined to the first one whose result covers it.
+
+    With `hosts`, only so many of the first cases take others in.
+    """
     kept: Cases[R] = []
     for region, result in cases:
-        for i, (general_region, general) in enumerate(kept):
+        for i, (general_region, general) in enumerate(kept[:hosts]):
             same = _agreement(general, result, region)
             if not same.is_empty:
                 kept[i], region = (general_region.beside(same), general), region - same
@@ -142,7 +146,7 @@ def _has_value(x: Number, point: Point) -> bool:
 
 def generic(cases: Cases[R], whole: Whole) -> tuple[Whole, R]:
     """The most general result, with all of the region on which it holds."""
-    region, result = merged(cases, whole)[0]
+    region, result = merged(cases, whole, hosts=1)[0]
     if isinstance(result, Unknown):
         raise UndecidedCase(result.reason, region)
     return announced(whole.of(region)), result
@@ -158,14 +162,18 @@ def announced(region: Whole) -> Whole:
 def for_generic(driver: Driver[R], whole: Whole) -> tuple[Cases[R], Whole]:
     """The cases from which a generic result is taken, and the region that they cover.
 
-    With many parameters and many special cases, these are left out without being tried. A report
-    that asks for an outline gets their names instead.
+    Many special cases are left out without being tried. A report that asks for an outline gets
+    their names instead.
     """
     if (listener := ledger.current()) is not None and listener.exceptions is not None:
         found, unless = driver.outline()
         listener.exceptions += unless
         return found, whole
-    if len(whole.names) > MAX_TRIED_PARAMETERS and driver.outline().unless:
+    if len(whole.names) > MAX_TRIED_PARAMETERS:
+        are_many = bool(driver.outline().unless)
+    else:
+        are_many = bool(driver.general()) and driver.waiting > MAX_TRIED_CASES
+    if are_many:
         first, *_ = driver.general() or driver.cases()
         return [first], whole.of(first[0])
     return driver.cases(), whole

@@ -134,9 +134,15 @@ class Driver(Generic[R]):
         cases: Cases[R] = [(run.region, run.result) for run in general]
         return Outline(cases, (UNNAMED,) if UNNAMED in names else tuple(names))
 
+    @property
+    def waiting(self) -> int:
+        """How many special cases have been found and not yet run."""
+        return len(self._pending)
+
     def general(self) -> Cases[R]:
-        """The results of an outline, each on the part of its region where nothing vanishes."""
-        self.outline()
+        """The most general results, each on the part of its region where nothing vanishes."""
+        if not self._count:
+            self._run_pending(inf)
         while any(run.depth == self._least_depth for run in self._ran):
             self._settle_next(UNLIMITED, names_failures=False)
         return [(part, x) for depth, part, x in self._found if depth == self._least_depth]

@@ -51,6 +51,8 @@ class OOM(Model):
 
     source: Model | None
     """A model of the same process from which this one was derived, and which vouches for it."""
+    notes: tuple[str, ...] = ()
+    """What there is to say of how it was made."""
 
     def __init__(
         self,

@@ -1,12 +1,12 @@
 """Linear feasibility: a start law for a generator, Heller's cone condition, and its HMM."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from exactproc.algebra import cases, signs
 from exactproc.algebra.exact.scalars import ONE, ZERO, Point
-from exactproc.algebra.matrices import linear, spans
-from exactproc.algebra.matrices.feasibility import in_cone, weights_in_cone
-from exactproc.algebra.matrices.linear import Vector
+from exactproc.algebra.matrices import linear, lumping, spans
+from exactproc.algebra.matrices.feasibility import cone_weights, in_cone
+from exactproc.algebra.matrices.linear import Matrix, Vector
 from exactproc.algebra.outcomes import Origin
 from exactproc.algebra.values import Region
 from exactproc.algebra.verdicts import Finding, Verdict
@@ -54,13 +54,25 @@ def generates(generator: HMM, model: Model) -> Verdict:
         own = runs.widened(generator.graph_at(point), generator, symbols)
         other = runs.widened(model.at(point), model, symbols)
         both = side_by_side([(ZERO, own), (ZERO, other)])
-        futures = spans.futures(both.matrices, both.final)
-        target = linear.times(linear.shifted(other.initial, own.size), futures)
-        if in_cone(futures[: own.size], target):
+        start = linear.shifted(other.initial, own.size)
+        has_twins = isinstance(model, HMM) and _has_twins(both, start, own.size)
+        if has_twins or _is_mixture(both, start, own.size):
             return Finding(True, "the process is a mixture of the futures of the states")
         return Finding(False, "the process is no mixture of the futures of the states")
 
     return runs.decided(check, region, Origin("generates", (generator, model)))
+
+
+def _has_twins(machine: Machine, start: Vector, count: int) -> bool:
+    """Whether each state of `start` has the transitions of one of the first states."""
+    classes = lumping.classes(machine.matrices, machine.final)
+    return {classes[g] for g in start} <= set(classes[:count])
+
+
+def _is_mixture(machine: Machine, start: Vector, count: int) -> bool:
+    """Whether the future of `start` is a mixture of those of the first states."""
+    futures = spans.futures(machine.matrices, machine.final)
+    return in_cone(futures[:count], linear.times(start, futures))
 
 
 def is_invariant_cone(rays: Iterable[DistributionLike], model: Model) -> Verdict:
@@ -96,13 +108,14 @@ def is_invariant_cone(rays: Iterable[DistributionLike], model: Model) -> Verdict
     def check(point: Point) -> Finding:
         machine = model.at(point)
         cone = [substituted(ray, point) for ray in given]
-        if not in_cone(cone, machine.initial):
+        weights = _weights(cone, machine)
+        if next(weights) is None:
             return Finding(False, "the initial vector is outside the cone")
         for i, ray in enumerate(cone):
             if signs.sign(linear.dot(ray, machine.final)) <= 0:
                 return Finding(False, f"the evaluation of ray {i} is not positive")
-            for symbol, matrix in zip(model.alphabet, machine.matrices):
-                if not in_cone(cone, linear.times(ray, matrix)):
+            for symbol in model.alphabet:
+                if next(weights) is None:
                     return Finding(False, f"symbol {symbol} takes ray {i} out of the cone")
         return Finding(True, "the cone holds the initial vector, and every operator keeps it")
 
@@ -146,22 +159,28 @@ def cone_hmm(rays: Iterable[DistributionLike], model: Model) -> HMM:
                 raise InputError(f"the evaluation of ray {i} is not positive")
             cone.append(linear.scaled(ray, ONE / mass))
 
-        def weights(vector: Vector, name: str) -> Vector:
-            if (found := weights_in_cone(cone, vector)) is None:
+        solved = _weights(cone, machine)
+
+        def weights(name: str) -> Vector:
+            if (found := next(solved)) is None:
                 raise InputError(f"{name} is outside the cone (see xp.is_invariant_cone)")
             return {i: x for i, x in found.items() if signs.sign(x)}
 
-        matrices = [
-            [weights(linear.times(ray, m), f"ray {i} after {d}") for i, ray in enumerate(cone)]
-            for d, m in zip(model.alphabet, machine.matrices)
-        ]
-        found = Machine(matrices, weights(machine.initial, "the initial vector"))
+        initial = weights("the initial vector")
+        rows = [[weights(f"ray {i} after {d}") for d in model.alphabet] for i in range(len(cone))]
+        found = Machine([list(matrix) for matrix in zip(*rows)], initial)
         # The process may be stationary although these weights of its initial vector are not.
         settled = found.starting(invariant.long_run(found))
         return found if distinguishing_word(found, settled) is not None else settled
 
     region, machine = cases.generic(cases.split(on_rays, region), region)
     return as_model(machine, list(range(machine.size)), model, region)
+
+
+def _weights(cone: Matrix, machine: Machine) -> Iterator[Vector | None]:
+    """Those of the initial vector, and then of each ray's image under each operator."""
+    yield from cone_weights(cone, [machine.initial])  # apart, as its entries are far larger
+    yield from cone_weights(cone, [linear.times(ray, m) for ray in cone for m in machine.matrices])
 
 
 def _rays(rays: Iterable[DistributionLike], model: Model) -> tuple[list[Vector], Region]:

@@ -1,6 +1,7 @@
 """The Hankel matrix, the canonical OOM and the process dimension (thesis, section 2.2)."""
 
 from itertools import product
+from math import inf
 
 from exactproc import guards
 from exactproc.algebra import ledger
@@ -19,6 +20,12 @@ MAX_HANKEL_WORDS = 1_100
 
 MANY_SYMBOLS = 32
 """Past this many, a Markov chain's dimension comes from one sparse matrix."""
+
+MAX_SHIFTED_BITS = 2**27
+MAX_SHIFTED_FORMULA_BITS = 2**25
+"""Of an OOM in the basis of shifted laws. With parameters, the poles must be found as well."""
+
+_UNSHIFTED = "the basis is an echelon basis, as that of shifted laws would be too large"
 
 
 def dimension(model: Model) -> Value:
@@ -71,13 +78,18 @@ def _rank_of_chain(machine: Machine) -> int:
         return elimination.rank(laws)
 
 
-def canonical_oom(model: Model) -> OOM:
-    """The smallest OOM of the process, in a basis of shifted laws τ_w P.
+def canonical_oom(model: Model, *, shifted: bool | None = None) -> OOM:
+    """The smallest OOM of the process.
 
     Parameters
     ----------
     model
         An HMM or an OOM.
+    shifted
+        Whether its basis consists of shifted laws τ_w P. That makes equal processes give equal
+        OOMs, but the size of the entries grows with the square of the dimension. The other basis is
+        an echelon basis of the model's own states. By default the shifted laws are taken unless
+        they may need over 16 MB (4 MB with parameters), and `.notes` then says so.
 
     Returns
     -------
@@ -96,10 +108,13 @@ def canonical_oom(model: Model) -> OOM:
     """
     runs.common_region(model)
     rounding.require_firm_rank(model)
-    region, (initial, matrices, final) = runs.structure(
-        lambda m: spans.minimal(m.lumped.series), model
+    default = MAX_SHIFTED_FORMULA_BITS if model.parameters else MAX_SHIFTED_BITS
+    most = {None: default, True: inf, False: -1}[shifted]
+    region, ((initial, matrices, final), is_shifted) = runs.structure(
+        lambda m: spans.smallest(m.lumped.series, most), model
     )
-    return OOM.of(Machine(matrices, initial, final), model.symbol_labels, region, model)
+    found = OOM.of(Machine(matrices, initial, final), model.symbol_labels, region, model)
+    return found if is_shifted or shifted is False else found._set(notes=(_UNSHIFTED,))
 
 
 class HankelMatrix(list[list[Value]]):

@@ -118,8 +118,7 @@ class MixedStates:
         `price` is for what the caller will do with each state, beyond four for each hidden one.
         """
         machine = self.machine
-        edges = sum(len(row) for matrix in machine.matrices for row in matrix)
-        cost = 2 * len(machine.matrices) + edges // machine.size
+        cost = 2 * len(machine.matrices) + self.futures.edges // machine.size
         paid = 4 * machine.size
         for state in self.in_order():
             budget.spend_on([self.belief(state)], cost)

@@ -14,7 +14,8 @@ from exactproc.models.hmm import HMM
 from exactproc.models.labels import listing
 from exactproc.models.machine import Machine
 from exactproc.theory import beliefs, ergodic, invariant, runs, unifilar
-from exactproc.theory.budget import Budget
+from exactproc.theory.budget import Budget, SpentError, parameters
+from exactproc.theory.synchronisation import word_with_supports
 
 
 class BeliefAtom(NamedTuple):
@@ -162,13 +163,27 @@ def observability(machine: Machine, model: HMM, budget: Budget) -> Finding:
     shape = unifilar.unifilarity(invariant.require_invariant(machine), model)
     if not shape.holds:  # Corollary 2.26
         return Finding(False, f"it is not unifilar: {shape.reason}")
-    atoms, complete = _atoms(machine, budget)
+    atoms, complete = ([], True) if _is_reset(machine, budget) else _atoms(machine, budget)
     for atom in atoms:
         if len(atom.belief) > 1:
             states = listing(model.state_labels.spelled(sorted(atom.belief)))
             return Finding(False, f"with positive probability the past leaves {states} open")
     _require(complete)
     return Finding(True, "every atom of Y₀ is a point mass")
+
+
+def _is_reset(machine: Machine, budget: Budget) -> bool:
+    """Whether the graph has a word that leaves one state, which spares all special cases.
+
+    In an irreducible unifilar machine that word occurs in almost every past, and fixes the state.
+    """
+    if not parameters(machine) or len((part := machine.on(machine.support)).closed_classes) > 1:
+        return False
+    try:
+        found = word_with_supports(part, lambda supports: len(supports) == 1, budget.share(16))
+    except SpentError:
+        return False
+    return found is not None
 
 
 def _atoms(machine: Machine, budget: Budget) -> tuple[list[BeliefAtom], bool]:

@@ -1,15 +1,19 @@
 """The internal operators L_d (Definition 2.12), and the update maps f_d of two-state models."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, overload
 
 from exactproc.algebra import cases, piecewise, reading, signs
 from exactproc.algebra.cases import Cases
+from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ONE, ZERO, Point, Scalar
 from exactproc.algebra.geometry.cells import POSITIVE, RELATIONS
 from exactproc.algebra.language import conversion
 from exactproc.algebra.matrices import linear, products, spans
+from exactproc.algebra.matrices.linear import Matrix
 from exactproc.algebra.matrices.spans import Word
 from exactproc.algebra.outcomes import Origin, Unknown
 from exactproc.algebra.reals import forms
@@ -165,27 +169,22 @@ class UpdateMap:
             )
         return self.model
 
-    def _on_entries(self, algorithm: Callable[[Scalar, Scalar, Scalar, Scalar], R]) -> Cases[R]:
-        """Runs an algorithm on the entries of T_w = [[a, b], [c, d]]."""
+    def _on_cases(self, algorithm: Callable[[Sequence[Matrix]], R]) -> Cases[R]:
+        """Runs an algorithm on the model's matrices."""
         model = self._two_state_model()
-
-        def on_case(point: Point) -> R:
-            matrices = model.graph_at(point).matrices
-            rows = [spans.after({g: ONE}, matrices, self.letters) for g in (0, 1)]
-            return algorithm(*(row.get(g, ZERO) for row in rows for g in (0, 1)))
-
-        return cases.split(on_case, model.region)
+        return cases.split(lambda point: algorithm(model.graph_at(point).matrices), model.region)
 
     def image(self) -> Image:
         """The least and greatest value, on the region where the symbol can occur."""
 
-        def ends(a: Scalar, b: Scalar, c: Scalar, d: Scalar) -> list[Number]:
+        def ends(matrices: Sequence[Matrix]) -> list[Number]:
+            a, b, c, d = _entries(matrices, self.letters)
             values: list[Number] = [v / (u + v) for u, v in ((a, b), (c, d)) if u or v]
             if len(values) < 2:
                 return values * 2
-            return values if signs.sign(a * d - b * c) >= 0 else values[::-1]
+            return values if _slope(matrices, self.letters) >= 0 else values[::-1]
 
-        found = _by_position(self._on_entries(ends))
+        found = _by_position(self._on_cases(ends))
         if not found:
             raise InputError(f"{word_text(self.word)} is impossible, so its map has no image")
         return Image(*found)
@@ -195,7 +194,7 @@ class UpdateMap:
 
         Where the map is the identity, the first one is unknown.
         """
-        return _by_position(self._on_entries(_fixed_points))
+        return _by_position(self._on_cases(partial(_fixed_points, word=self.letters)))
 
     def is_increasing(self, strict: bool = True) -> Verdict:
         """Whether f increases on the part of [0, 1] where the symbol is possible."""
@@ -206,17 +205,40 @@ class UpdateMap:
         return self._monotone(-1, strict)
 
     def _monotone(self, direction: int, strict: bool) -> Verdict:
-        def check(a: Scalar, b: Scalar, c: Scalar, d: Scalar) -> Finding:
-            slope = signs.sign(a * d - b * c)  # f′ = det T / K²
+        def check(matrices: Sequence[Matrix]) -> Finding:
+            slope = _slope(matrices, self.letters)
             shape = ["constant", "strictly increasing", "strictly decreasing"][slope]
             return Finding(slope == direction or not (slope or strict), f"the map is {shape}")
 
         origin = Origin("monotone", (self, "<>"[direction < 0] + "=" * (not strict)))
-        return Verdict.by_cases(self._on_entries(check), self.model.region, origin)
+        return Verdict.by_cases(self._on_cases(check), self.model.region, origin)
 
 
-def _fixed_points(a: Scalar, b: Scalar, c: Scalar, d: Scalar) -> list[Number]:
-    """The non-negative left eigenvectors (1 − y, y) of [[a, b], [c, d]] with eigenvalue above 0."""
+def _entries(matrices: Sequence[Matrix], word: Word) -> list[Scalar]:
+    """Those of T_w = [[a, b], [c, d]]."""
+    rows = [spans.after({g: ONE}, matrices, word) for g in (0, 1)]
+    return [row.get(g, ZERO) for row in rows for g in (0, 1)]
+
+
+def _slope(matrices: Sequence[Matrix], word: Word) -> int:
+    """The sign of f′ = det T_w / K², to which each symbol's determinant gives its own."""
+    powers = []
+    for letter, count in Counter(word).items():
+        a, b, c, d = _entries(matrices, (letter,))
+        powers.append((a * d - b * c) ** (2 - count % 2))
+    return signs.sign(scalars.product(powers))
+
+
+def _fixed_points(matrices: Sequence[Matrix], word: Word) -> list[Number]:
+    """The non-negative left eigenvectors (1 − y, y) of T_w with eigenvalue above 0.
+
+    Those of Tᵏ are those of T, unless k is even and T swaps the states, so that T² is scalar.
+    """
+    n = len(word)
+    period = next((k for k in range(1, n) if n % k == 0 and word[k:] == word[:-k]), n)
+    a, b, c, d = _entries(matrices, word[:period])
+    if word and not (a or d or n // period % 2):
+        a, b, c, d = b * c, ZERO, ZERO, b * c
     if b and c:  # irreducible, so there is exactly one (Perron and Frobenius)
         curvature, slope = c + d - a - b, a + 2 * b - d
         if not curvature:

@@ -59,7 +59,7 @@ def test_a_vector_that_is_not_found_is_noted():
 
 def test_vectors_are_told_apart_by_their_images():
     def count(p):
-        seen = Distinct(image=lambda v: linear.times(v, [{0: p}, {0: ONE / 3}]))
+        seen = Distinct(image=lambda v: [linear.dot(v, {0: p, 1: ONE / 3})])
         return [seen.number({g: ONE}) for g in (0, 1)]
 
     assert [part for part, _ in cases.split(lambda at: count(at.get("p", P)), UNIT)][1] == "p = 1/3"

@@ -8,7 +8,8 @@ import oracles
 import pytest
 
 import exactproc as xp
-from exactproc.algebra.exact.scalars import Rational
+from exactproc.algebra.exact.scalars import Rational, parameter
+from exactproc.algebra.matrices import linear
 from exactproc.algebra.matrices.feasibility import in_cone
 
 
@@ -48,3 +49,33 @@ def test_operators_of_sets_are_sums():
     assert xp.operator(model, {0, 1}) == [["1/2", "1/2"], ["ε", "1 - ε"]]
     assert xp.rectangle_probability(model, [{0}, {0, 1}, set()]) == 0
     assert xp.equivalent(xp.as_oom(model), model)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_targets_are_solved_at_once(seed):
+    random = Random(seed)
+    scale = parameter("p") if seed % 2 else Rational(1)
+
+    def vector():
+        return {j: random.randint(1, 3) * scale**j + j for j in range(4) if random.random() < 0.6}
+
+    a, b, *others = (vector() for _ in range(5))
+    rays = [a, linear.scaled(a, scale + 1), {}, b]
+    targets = [*others, linear.combination([(scale, a), (Rational(-2), b)])]
+    for target, weights in zip(targets, linear.solutions(rays, targets), strict=True):
+        space = linear.Echelon()
+        for ray in rays:
+            space.add(ray)
+        assert (weights is None) == bool(space.reduce(target))
+        assert weights is None or linear.times(weights, rays) == target
+
+
+def test_a_cone_loses_a_target_where_its_rays_become_dependent():
+    model = xp.OOM({0: [[1, 0], [0, 1]]}, [1, 1], [1, 0], assume="0 < p < 1")
+    rays = [[1, 0], [1, "4 (p - 1/2)^2"], [1, -1]]
+    assert xp.is_invariant_cone(rays, model).status == "refuted"
+    flat = xp.OOM({0: [[1, 0], [0, 1]]}, [1, "p - 1/2"], [1, 0], assume="0 < p < 1")
+    assert (
+        xp.is_invariant_cone([[1, 0], [1, "(2 p - 1)^2"]], flat).holds_on
+        == "p = 1/2 or 3/4 <= p < 1"
+    )

@@ -1,7 +1,9 @@
 """Vectors as keys. With parameters, two that differ as formulas may be equal at special values."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from copy import copy
 from functools import partial
+from itertools import takewhile, tee
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars
@@ -18,8 +20,9 @@ class Distinct:
     """Numbers vectors by first appearance, and notes that those of one group stay different.
 
     Vectors of different groups are known to differ. So are `positive` vectors with different
-    supports, such as the beliefs of an HMM. If it is their images under a one-to-one map that must
-    stay different, that map is `image`. Under `ledger.generic` nothing is noted before `note`.
+    supports, such as the beliefs of an HMM. If it is their images under a map that must stay
+    different, `image` gives the coordinates one by one, and `image_varies` says whether the map has
+    parameters. Under `ledger.generic` nothing is noted before `note`.
 
     >>> from exactproc.algebra.exact.scalars import ONE
     >>> seen = Distinct()
@@ -27,12 +30,18 @@ class Distinct:
     ([0, 1, 0], 2)
     """
 
-    def __init__(self, *, positive: bool = False, image: Callable[[Vector], Vector] | None = None):
+    def __init__(
+        self,
+        *,
+        positive: bool = False,
+        image: Callable[[Vector], Iterable[Scalar]] | None = None,
+        image_varies: bool = True,
+    ):
         self.vectors: list[Vector] = []
         self._positive, self._image = positive, image
         self._groups: dict[Hashable, dict[Hashable, int]] = {}
-        self._images: dict[int, Vector] = {}
-        self._has_formulas = image is not None
+        self._images: dict[int, Iterator[Scalar]] = {}
+        self._has_formulas = image is not None and image_varies
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -40,7 +49,7 @@ class Distinct:
     def number(self, vector: Vector, group: Hashable = None) -> int:
         """The number of a vector, which is the next one if it is new."""
         members = self._members(vector, group)
-        number = members.setdefault(_key(vector), len(self.vectors))
+        number = members.setdefault(key(vector), len(self.vectors))
         if number == len(self.vectors):
             self.vectors.append(vector)
             self._has_formulas = self._has_formulas or _has_formulas(vector)
@@ -51,7 +60,7 @@ class Distinct:
     def find(self, vector: Vector, group: Hashable = None) -> int | None:
         """The number of a vector, or None if it has not appeared."""
         members = self._members(vector, group)
-        number = members.get(_key(vector))
+        number = members.get(key(vector))
         if number is None and ledger.is_listening():
             self._note(vector, members, len(self.vectors))
         return number
@@ -72,18 +81,23 @@ class Distinct:
         self, vector: Vector, members: dict[Hashable, int], count: int
     ) -> Iterator[list[Scalar]]:
         """What tells a vector from each member that is numbered below `count`."""
-        own = self._image(vector) if self._image else vector
-        for number in members.values():
-            if number >= count:
-                return
-            if (other := self._images.get(number)) is None:
-                other = self.vectors[number]
-                other = self._images[number] = self._image(other) if self._image else other
-            yield from telling(differences(other, own))
+        earlier = takewhile(lambda number: number < count, members.values())
+        if (image := self._image) is None:
+            for number in earlier:
+                yield from telling(differences(self.vectors[number], vector))
+            return
+        (own,) = tee(image(vector), 1)
+        if count < len(self.vectors) and self.vectors[count] is vector:
+            own = self._images.setdefault(count, own)
+        for number in earlier:
+            if number not in self._images:
+                (self._images[number],) = tee(image(self.vectors[number]), 1)
+            yield from telling(_gaps(copy(self._images[number]), copy(own)))
 
 
 @ledger.generic("`Distinct` notes the differences of its keys")
-def _key(vector: Vector) -> Hashable:
+def key(vector: Vector) -> Hashable:
+    """Equal just for vectors that are equal as formulas."""
     return frozenset(zip(vector, map(scalars.key, vector.values())))
 
 
@@ -97,6 +111,11 @@ def differences(a: Vector, b: Vector) -> Iterator[Scalar]:
     for i in {**a, **b}:
         if (x := a.get(i, ZERO)) != (y := b.get(i, ZERO)):
             yield x - y
+
+
+@ledger.generic("the caller notes the differences together")
+def _gaps(a: Iterable[Scalar], b: Iterable[Scalar]) -> Iterator[Scalar]:
+    yield from (x - y for x, y in zip(a, b) if x != y)
 
 
 def telling(group: Iterable[Scalar]) -> list[list[Scalar]]:

@@ -1,18 +1,34 @@
 """Membership in a polyhedral cone, by the exact simplex method."""
 
+from collections.abc import Hashable, Iterator
+
 from exactproc.algebra import ledger, signs
 from exactproc.algebra.exact.scalars import ONE, ZERO
 from exactproc.algebra.matrices import linear
-from exactproc.algebra.matrices.linear import Echelon, Matrix, Vector
+from exactproc.algebra.matrices.distinct import key
+from exactproc.algebra.matrices.linear import Matrix, Vector
 
 
 def in_cone(rays: Matrix, target: Vector) -> bool:
     """Whether `target` is a combination of the rays with weights ≥ 0, in a running algorithm."""
-    return _has_plain_solution(rays, target) or weights_in_cone(rays, target) is not None
+    return next(cone_weights(rays, [target])) is not None
+
+
+def cone_weights(rays: Matrix, targets: Matrix) -> Iterator[Vector | None]:
+    """Such weights for each target, or None if there are none.
+
+    The first independent rays often suffice, and one elimination tries them for all targets. That
+    spares the simplex method and its many cases.
+    """
+    for target, weights in zip(targets, _plain_solutions(rays, targets)):
+        if weights is not None and all(signs.sign(x) >= 0 for x in weights.values()):
+            yield weights
+        else:
+            yield weights_in_cone(rays, target)
 
 
 def weights_in_cone(rays: Matrix, target: Vector) -> Vector | None:
-    """Such weights, or None if there are none.
+    """Weights ≥ 0 that combine the rays to the target, or None if there are none.
 
     Each coordinate's equation starts with a slack variable of its own, and the sum of the slacks
     is driven down. Taking the least eligible index each time (Bland's rule) cannot cycle.
@@ -48,14 +64,10 @@ def weights_in_cone(rays: Matrix, target: Vector) -> Vector | None:
         } | {entering: pivot}
 
 
-@ledger.generic("a solution that it finds is checked on the whole case")
-def _has_plain_solution(rays: Matrix, target: Vector) -> bool:
-    """Whether the first independent rays suffice. That spares the simplex method's many cases."""
-    if not target or target in rays:
-        return True
-    space = Echelon()
-    basis = [ray for ray in rays if space.add(ray)]
-    if space.reduce(target):
-        return False
-    (weights,) = linear.coordinates(basis, [target])
-    return all(signs.sign(x) >= 0 for x in weights.values())
+@ledger.generic("a solution is an identity, and the signs of its weights are asked afterwards")
+def _plain_solutions(rays: Matrix, targets: Matrix) -> list[Vector | None]:
+    known: dict[Hashable, Vector] = {key({}): {}}
+    known |= {key(ray): {i: ONE} for i, ray in reversed([*enumerate(rays)]) if ray}
+    others = [target for target in targets if key(target) not in known]
+    found = iter(linear.solutions(rays, others) if others else ())
+    return [known[k] if (k := key(target)) in known else next(found) for target in targets]

@@ -1,15 +1,17 @@
 """Sparse linear algebra over any of the fields. Vectors are rows, and leave out their zeros."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from flint import fmpq_mat
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars, sizes
-from exactproc.algebra.exact.rings import Member, Ring
+from exactproc.algebra.exact.fields import common_field, join
+from exactproc.algebra.exact.rings import Member, Ring, divided
 from exactproc.algebra.exact.scalars import ONE, ZERO, Rational, Scalar
 from exactproc.algebra.matrices import sparse
 
@@ -18,6 +20,9 @@ Matrix: TypeAlias = Sequence[Vector]
 
 MAX_LAPLACE = 8
 """Up to this size, minors are expanded by cofactors, which they share, without any division."""
+
+MIN_CLEARED = 16
+"""From this many terms, a sum is quicker over a common denominator."""
 
 
 def combination(terms: Iterable[tuple[Scalar, Vector]]) -> Vector:
@@ -49,6 +54,22 @@ def inner_products(rows: Matrix, columns: Matrix, size: int) -> Matrix:
 def dot(left: Vector, right: Vector) -> Scalar:
     """The inner product."""
     return scalars.total(x * right[i] for i, x in left.items() if i in right)
+
+
+def dots(vector: Vector, others: Iterable[Vector]) -> Iterator[Scalar]:
+    """The inner product with each other vector. It takes one gcd, and not one for each term."""
+    if len(vector) < MIN_CLEARED:
+        yield from (dot(vector, other) for other in others)
+        return
+    home, ring = common_field(vector.values()), None
+    for other in others:
+        shared = {i: x for i, x in other.items() if i in vector}
+        home = join(home, common_field(shared.values()))
+        if ring is None or ring.field is not home:
+            tops, bottom = (ring := Ring(home)).cleared(vector)
+        weights, scale = ring.cleared(shared)
+        total = sum((tops[i] * x for i, x in weights.items()), ring.one * 0)
+        yield ring.quotients({0: total}, bottom * scale).get(0, ZERO)
 
 
 def scaled(vector: Vector, factor: Scalar) -> Vector:
@@ -124,6 +145,8 @@ class Echelon:
 @ledger.generic("one largest minor is noted in place of every pivot")
 def rank(rows: Matrix) -> int:
     """The rank."""
+    if _is_rational(rows):
+        return int(_dense(rows, sorted({j for row in rows for j in row})).rank())
     space = Echelon()
     pivots = [pivot for row in rows if (pivot := space.add(row))]
     if any(map(scalars.parameters, pivots)):
@@ -141,6 +164,25 @@ def determinant(matrix: Matrix) -> Scalar:
     if len(pivots) < len(matrix):
         return ZERO
     return ring.quotients({0: minor}, prod(bottoms))[0]
+
+
+def minor_exceeds(rows: Iterable[Vector], bits: float) -> bool:
+    """Whether the determinant of the rows, each without denominators, may take so many bits."""
+    height, degrees = 0, Counter[int]()
+    for row in rows:
+        ring = Ring.of([row])
+        tops, _ = ring.cleared(row)
+        members = list(divided(tops, next(iter(tops.values())))[0].values())
+        if ring.variables:
+            for i, column in enumerate(
+                zip(*(x.degrees() if ring.variables > 1 else [x.degree()] for x in members))
+            ):
+                degrees[i] += int(max(column))
+            members = [c for x in members for c in x.coeffs()]
+        height += max(x.height_bits() for x in members) - 1
+        if height * prod(k + 1 for k in degrees.values()) > bits:
+            return True
+    return False
 
 
 def minors(rows: Matrix, choices: Sequence[tuple[int, ...]]) -> Iterator[Scalar]:
@@ -165,18 +207,42 @@ def minors(rows: Matrix, choices: Sequence[tuple[int, ...]]) -> Iterator[Scalar]
 
 def coordinates(basis: Matrix, vectors: Iterable[Vector]) -> Matrix:
     """Each vector as a combination of the independent rows of `basis`, whose span must hold it."""
-    rows, size = [*basis, *vectors], len(basis)
     places = sorted({j for row in basis for j in row})
+    return cast(Matrix, _solutions(basis, list(vectors), places))
+
+
+def solutions(rows: Matrix, vectors: Matrix) -> list[Vector | None]:
+    """Each vector as a combination of the first independent rows; None if it is none.
+
+    With parameters these are identities, which hold wherever the weights are defined.
+    """
+    return _solutions(rows, vectors, sorted({j for row in (*rows, *vectors) for j in row}))
+
+
+def _solutions(given: Matrix, vectors: Matrix, places: list[int]) -> list[Vector | None]:
+    rows, size = [*given, *vectors], len(given)
     if _is_rational(rows):
-        reduced, _ = _dense(rows, places).transpose().rref()
-        return _sparse(reduced.transpose())[size:]
+        columns = _sparse(_dense(rows, places).transpose().rref()[0].transpose())
+        pivots: list[int] = []
+        for i, column in enumerate(columns[:size]):
+            if len(pivots) in column:
+                pivots.append(i)
+        return [
+            {pivots[k]: x for k, x in column.items()}
+            if max(column, default=-1) < len(pivots)
+            else None
+            for column in columns[size:]
+        ]
     ring = Ring.of(rows)
     tops, bottoms = zip(*map(ring.cleared, rows))
     equations = [{i: row[j] for i, row in enumerate(tops) if j in row} for j in places]
     solved, minor = _eliminated(equations, size, ring, upwards=True)
+    unmet = {k for row in equations for k, x in row.items() if ring.is_nonzero(x)}
     return [
-        ring.quotients(
-            {i: row[k] * bottoms[i] for i, row in enumerate(solved) if k in row}, minor * bottoms[k]
+        None
+        if k in unmet
+        else ring.quotients(
+            {i: row[k] * bottoms[i] for i, row in solved.items() if k in row}, minor * bottoms[k]
         )
         for k in range(size, len(rows))
     ]
@@ -184,27 +250,27 @@ def coordinates(basis: Matrix, vectors: Iterable[Vector]) -> Matrix:
 
 def _eliminated(
     rows: list[dict[int, Member]], columns: int, ring: Ring, upwards: bool
-) -> tuple[list[dict[int, Member]], Member]:
-    """Bareiss's elimination of the first columns, up to one that has no pivot.
+) -> tuple[dict[int, dict[int, Member]], Member]:
+    """Bareiss's elimination of the first columns. The rows without a pivot stay in `rows`.
 
-    Returns the pivot rows and the last pivot, which is their minor. All entries are minors, so the
-    divisions are exact. `upwards` clears above the pivots too.
+    Returns the pivot rows by column and the last pivot, which is their minor. All entries are
+    minors, so the divisions are exact. `upwards` clears above the pivots too.
     """
-    done: list[dict[int, Member]] = []
+    done: dict[int, dict[int, Member]] = {}
     minor = ring.one
     for j in range(columns):
         usable = (k for k, row in enumerate(rows) if j in row and ring.is_nonzero(row[j]))
         if (k := min(usable, key=lambda k: len(rows[k]), default=None)) is None:
-            break
+            continue
         chosen = rows.pop(k)
         pivot = chosen.pop(j)
-        for row in [*rows, *done] if upwards else rows:
+        for row in [*rows, *done.values()] if upwards else rows:
             sizes.require_step(pivot, row.values())
             terms = [(pivot, row), (-row.pop(j), chosen)] if j in row else [(pivot, row)]
             updated = {i: x // minor for i, x in combination(terms).items()}
             row.clear()
             row.update(updated)
-        done.append(chosen)
+        done[j] = chosen
         minor = pivot
     return done, minor
 

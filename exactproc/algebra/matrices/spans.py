@@ -6,7 +6,10 @@ A `Series` assigns to each word w the number initial · T_w · final.
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
-from typing import NamedTuple
+from math import inf
+from typing import Any, NamedTuple, cast
+
+from flint import nmod_mat
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import residues, scalars
@@ -235,6 +238,18 @@ def hankel_basis(series: Series) -> tuple[list[Word], list[Word]]:
     return reduced.prefixes, [word[::-1] for word in reduced.mirrored_suffixes]
 
 
+def rank_is_seen_above(series: Series, rank: int) -> bool:
+    """Whether a small block modulo a prime shows the generic rank to be higher. No is no answer."""
+    ends = [series.initial, series.final]
+    prime, ((initial, final), *matrices) = next(residues.reductions([ends, *series.matrices]))
+    turned: list[Any] = [linear.transposed(cast(Matrix, matrix)) for matrix in matrices]
+    rows, columns = (
+        nmod_mat([vector for _, vector in islice(search, 2 * rank + 2)], prime)
+        for search in (Search(initial, matrices, prime), Search(final, turned, prime))
+    )
+    return bool(rows.nrows() and columns.nrows() and (rows * columns.transpose()).rank() > rank)
+
+
 def hankel_rank(series: Series) -> int:
     """The rank of the Hankel matrix."""
     reduced = _reduced(series)
@@ -247,21 +262,31 @@ def minimal(series: Series) -> Series:
     """A smallest representation of a series whose empty word has a non-zero value.
 
     Basis vector i is the series shifted by the i-th prefix of `hankel_basis`. The formula stays
-    true wherever it is defined, so it is smallest unless the rank degeneracy.
+    true wherever it is defined, so it is smallest unless the rank falls.
     """
+    return smallest(series, inf)[0]
+
+
+def smallest(series: Series, most_bits: float) -> tuple[Series, bool]:
+    """`minimal`, and True. If that may take more bits, False and one in an echelon basis."""
     reduced = _reduced(series)
     _note_minimal(reduced)
     rows, prefixes = _orbit(reduced.series), reduced.prefixes
-    root = Ring.of(map(rows, prefixes)).field.root
-    if root and root.degree > MAX_ROOT_DEGREE:
-        raise UndecidedError(f"a smallest model with numbers of degree {root.degree} is too large")
-    basis = [rows(u) for u in prefixes]
     letters = range(len(series.matrices))
     steps: dict[Word, Vector] = {u: {i: scalars.ONE} for i, u in enumerate(prefixes)}
     others = [(*u, d) for u in prefixes for d in letters if (*u, d) not in steps]
+    if most_bits < inf:
+        entries = len(prefixes) * sum(1 for word in others if rows(word))
+        if linear.minor_exceeds(map(rows, prefixes), most_bits / max(2 * entries, 1)):
+            return reduced.series, False
+    basis = [rows(u) for u in prefixes]
+    root = Ring.of(basis).field.root
+    if root and root.degree > MAX_ROOT_DEGREE:
+        raise UndecidedError(f"a smallest model with numbers of degree {root.degree} is too large")
     steps |= zip(others, linear.coordinates(basis, map(rows, others)))
     for word in others:
         for x in steps[word].values():
             scalars.defined(x)
     final = scalars.sparse({i: linear.dot(b, reduced.series.final) for i, b in enumerate(basis)})
-    return Series({0: scalars.ONE}, [[steps[*u, d] for u in prefixes] for d in letters], final)
+    matrices = [[steps[*u, d] for u in prefixes] for d in letters]
+    return Series({0: scalars.ONE}, matrices, final), True

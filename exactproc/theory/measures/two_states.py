@@ -50,7 +50,8 @@ def best_two_states(machine: Machine, sign: Sign) -> Machine | None:
 
     `sign` only guides the choice: that the result is a generator is checked on the whole case.
     """
-    if len(spans.hankel_basis(machine.series)[0]) != 2:
+    series = machine.series
+    if spans.rank_is_seen_above(series, 2) or len(spans.hankel_basis(series)[0]) != 2:
         return None
     letters = _letters(machine)
     ends: dict[int, list[Scalar]] = {-1: [], 1: []}

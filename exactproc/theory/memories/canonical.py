@@ -1,6 +1,6 @@
 """The canonical memory of an HMM (Definition 3.37)."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from exactproc.algebra.exact.scalars import ONE, Point
@@ -67,10 +67,10 @@ class Canonical(Kernel):
         return AppliedMemory(self.model, self.model.state_labels, region, coupling)
 
 
-def spanning_pasts(machine: Machine) -> list[Past]:
+def spanning_pasts(machine: Machine) -> Iterator[Past]:
     """Pasts that suffice for any statement that is linear in the belief."""
     found = spans.spanning(machine.initial, machine.matrices)
-    return [Past(word, vector, linear.normalized(vector)) for word, vector in found]
+    return (Past(word, vector, linear.normalized(vector)) for word, vector in found)
 
 
 def _filter(machine: Machine, budget: Budget) -> Coupling:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from exactproc.algebra.exact import scalars
@@ -83,13 +83,12 @@ class Tracked(Coupling):
             yield from (Past(word, part, self.laws[node]) for node, part in parts.items())
 
     def joint(self, memory_times: Sequence[int], symbol_times: Sequence[int]) -> Joint:
-        times = [*memory_times, *symbol_times]
         level: Joint = {((), ()): self.machine.initial}
-        for time in range(min(times), max(times) + 1):
+        for time, skipped in _waits({*memory_times, *symbol_times}):
             level = {
                 (states, symbols + read): moved
                 for (states, symbols), vector in few(level).items()
-                for read, moved in _advance(self.machine, vector, time in symbol_times)
+                for read, moved in _advance(self.machine, vector, skipped, time in symbol_times)
             }
             if time in memory_times:
                 level = {
@@ -128,13 +127,13 @@ class Window(Coupling):
     def pasts(self) -> Iterator[Past]:
         """A few short pasts come first: they often refute, and a large basis is dear to find."""
         earlier = spans.spanning(self.machine.initial, self.machine.matrices)
-        basis = list(islice(earlier, FIRST_PASTS))
-        yield from self._continued(basis)
-        if rest := list(earlier):
-            yield from self._continued(basis + rest)
+        basis = list(islice(earlier, FIRST_PASTS + 1))
+        if len(basis) > FIRST_PASTS:
+            yield from self._continued(basis[:FIRST_PASTS], FIRST_PASTS)
+        yield from self._continued([*basis, *earlier])
 
-    def _continued(self, earlier: list[tuple[Word, Vector]]) -> list[Past]:
-        """Enough of the ways in which some pasts go on through the window."""
+    def _continued(self, earlier: list[tuple[Word, Vector]], most: int = 0) -> list[Past]:
+        """Enough of the ways in which some pasts go on, or else at `most` so many a reading."""
         machine, order = self.machine, sorted(set(self.lags), reverse=True)
         level: dict[Word, list[tuple[Word, Vector]]] = {(): earlier}
         for lag in range(max(order, default=-1), -1, -1):
@@ -146,8 +145,9 @@ class Window(Coupling):
             )
             level, spaces = {}, dict[Word, Echelon]()
             for read, word, vector in candidates:
-                if spaces.setdefault(read, Echelon()).extends(vector):
-                    level.setdefault(read, []).append((word, linear.normalized(vector)))
+                kept, space = level.setdefault(read, []), spaces.setdefault(read, Echelon())
+                if len(kept) < most if most else space.extends(vector):
+                    kept.append((word, linear.normalized(vector)))
         return [
             Past(word, vector, self.table[tuple(read[order.index(lag)] for lag in self.lags)])
             for read, basis in level.items()
@@ -156,13 +156,12 @@ class Window(Coupling):
 
     def joint(self, memory_times: Sequence[int], symbol_times: Sequence[int]) -> Joint:
         needed = sorted({*symbol_times, *(t - lag for t in memory_times for lag in self.lags)})
-        last = max([*memory_times, *symbol_times])
         level: dict[Word, Vector] = {(): self.machine.initial}
-        for time in range(min(needed, default=last), last + 1):
+        for time, skipped in _waits({*needed, max([*memory_times, *symbol_times])}):
             level = {
                 seen + read: moved
                 for seen, vector in few(level).items()
-                for read, moved in _advance(self.machine, vector, time in needed)
+                for read, moved in _advance(self.machine, vector, skipped, time in needed)
             }
         terms: dict[tuple[Word, Word], list[tuple[Scalar, Vector]]] = {}
         for seen, vector in level.items():
@@ -280,12 +279,21 @@ def tracking(machine: Machine, nodes: Sequence[Node], law: Callable[[Node], Law]
     return Tracked(machine, [numbers[node] for node in nodes], [law(node) for node in numbers])
 
 
-def _advance(machine: Machine, vector: Vector, read: bool) -> Iterator[tuple[Word, Vector]]:
-    """One time step, with its symbol either read or summed over."""
+def _waits(times: set[int]) -> Iterator[tuple[int, int]]:
+    """The times in order, each with the number of steps between the one before and it."""
+    order = sorted(times)
+    return zip(order, [0, *(later - earlier - 1 for earlier, later in pairwise(order))])
+
+
+def _advance(
+    machine: Machine, vector: Vector, skipped: int, read: bool
+) -> Iterator[tuple[Word, Vector]]:
+    """Some steps whose symbols are summed over, and one more whose symbol may be read."""
+    vector = spans.after(vector, [machine.chain], [0] * (skipped + (not read)))
     if read:
         yield from (((symbol,), moved) for symbol, moved in machine.following(vector))
     else:
-        yield (), linear.times(vector, machine.chain)
+        yield (), vector
 
 
 def few(outcomes: Collected) -> Collected:

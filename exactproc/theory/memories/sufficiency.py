@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from exactproc.algebra import ledger, printing
+from exactproc.algebra import printing
 from exactproc.algebra.exact.scalars import ONE, ZERO, Point
 from exactproc.algebra.matrices import linear, spans
 from exactproc.algebra.matrices.linear import Echelon, Vector
@@ -126,7 +126,7 @@ def _difference(futures: Futures, a: Vector, b: Vector) -> tuple[Word, str, str]
     """A shortest word to which two weightings of the states give different conditional laws."""
     a, b, machine = linear.normalized(a), linear.normalized(b), futures.machine
     gap = linear.combination([(ONE, a), (-ONE, b)])
-    if not ledger.any_nonzero(futures.of(gap).values()):
+    if futures.is_null(gap):
         return None
     word = spans.first_nonzero(spans.Series(gap, machine.matrices, machine.final))
     assert word is not None
@@ -244,20 +244,24 @@ def is_predictive(memory: Kernel, generator: HMM, model: Model) -> Verdict:
 
     def check(point: Point) -> Finding:
         coupling = None
-        pasts: Iterable[Past]
         if isinstance(memory, canonical.Canonical):
             machine = invariant.require_invariant(memory.model.at(point))
-            pasts = canonical.spanning_pasts(machine)
         else:
-            coupling = applied.coupling(point)
-            machine, pasts = coupling.machine, coupling.pasts()
+            machine = (coupling := applied.coupling(point)).machine
         truth = runs.widened(machine, applied.model, symbols)
         guess = runs.widened(generator.graph_at(point), generator, symbols)
         futures = Futures(side_by_side([(ZERO, truth), (ZERO, guess)]))
+
+        def namesake(state: int) -> int:
+            return truth.size + labels.index(applied.states.items[state])
+
+        pasts: Iterable[Past] = ()
+        if coupling:
+            pasts = coupling.pasts()
+        elif not all(futures.is_null({g: ONE, namesake(g): -ONE}) for g in machine.support):
+            pasts = canonical.spanning_pasts(machine)  # mixtures may agree though states do not
         for past in pasts:
-            start = {
-                truth.size + labels.index(applied.states.items[m]): x for m, x in past.law.items()
-            }
+            start = {namesake(m): x for m, x in past.law.items()}
             if found := _difference(futures, start, past.vector):
                 future, predicted, true = found
                 return Finding(
