@@ -60,7 +60,7 @@ def _work(call: Call, inputs: Inputs, options: argparse.Namespace, answer: Conne
     except (xp.Error, KeyboardInterrupt) as error:
         remark = type(error).__name__
     if options.profile:
-        pstats.Stats(profile, stream=sys.stderr).strip_dirs().sort_stats("cumtime").print_stats(25)
+        pstats.Stats(profile, stream=sys.stderr).strip_dirs().sort_stats("cumtime").print_stats(40)
     answer.send(Timing(clock.seconds, remark))
 
 

@@ -194,6 +194,12 @@ class Element:
             self._parameters = frozenset(n for n, i in names.items() if top[i] or bottom[i])
         return self._parameters
 
+    @property
+    def is_root(self) -> bool:
+        """Whether it is the algebraic constant of its field, as the zero of a polynomial is."""
+        home = self.field
+        return home.root is not None and self.top == home.ring.gen(0) and self.bottom.is_one()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.field, self.top.to_dict(), self.bottom.to_dict())
 
@@ -239,6 +245,8 @@ class Element:
     def _is_same_formula(self, other: "Element") -> bool:
         if self.field is other.field:
             return self.top == other.top and self.bottom == other.bottom
+        if self.is_root and other.is_root:  # roots are interned
+            return self.field.root is other.field.root
         on_curve = self.field.relation or other.field.relation
         if not on_curve and self._fingerprint() != other._fingerprint():
             return False

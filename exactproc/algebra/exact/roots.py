@@ -42,6 +42,10 @@ class Root:
             sums.append(-k * monic[k] - sum(monic[i] * sums[k - i] for i in range(1, k)))
         return [total / self.degree for total in sums]
 
+    def may_lie_in(self, lower: fmpq, upper: fmpq) -> bool:
+        """Whether its isolating interval meets an open interval."""
+        return bool(self.isolating_interval[0] < upper and lower < self.isolating_interval[1])
+
     def ball(self) -> arb:
         """An enclosure at the working precision."""
         if self._latest[0] != ctx.prec:

@@ -272,6 +272,8 @@ def ball(x: Scalar, box: Mapping[str, arb] | None = None) -> arb:
     if not isinstance(x, Element):
         return arb(x)
     root = x.field.root
+    if root and x.is_root:
+        return root.ball()
     if root and not x.field.parameters:
         return arb_poly(polynomials.univariate(x.top).coeffs())(root.ball())
     values = [(box or {}).get(name, arb.nan()) for name in x.field.parameters]
@@ -374,8 +376,10 @@ def zeros(x: Scalar, within: tuple[fmpq, fmpq] | None = None) -> list[Scalar]:
     for factor, _ in polynomials.univariate(norm, variable).factor()[1]:
         if factor.degree() == 1:
             found.append(-factor[0] / factor[1])
-        elif within is None or any(isolate(factor, *within)):
+        elif within is None:
             found += map(algebraic, real_roots(factor))
+        elif any(isolate(factor, *within)):
+            found += (algebraic(root) for root in real_roots(factor) if root.may_lie_in(*within))
     if norm is not x.top:  # the norm also vanishes at the zeros of the conjugates of x
         found = [z for z in found if _vanishes(x, name, z, polynomials.univariate(norm, variable))]
     return ascending(found)

@@ -84,19 +84,35 @@ class Line:
         return bool(self & Line((x,), (False, True, False)))
 
     def _combine(self, other: "Line", rule: Callable[[bool, bool], bool]) -> "Line":
-        points, inside = [], [rule(self.inside[0], other.inside[0])]
-        i = j = 0
-        while i < len(self.points) or j < len(other.points):
-            if i == len(self.points) or j == len(other.points):
-                order = 1 if i == len(self.points) else -1
-            else:
-                order = constants.compare(self.points[i], other.points[j])
-            mine, theirs = order <= 0, order >= 0
-            points.append(self.points[i] if mine else other.points[j])
-            inside.append(rule(self.inside[2 * i + mine], other.inside[2 * j + theirs]))
-            i, j = i + mine, j + theirs
-            inside.append(rule(self.inside[2 * i], other.inside[2 * j]))
-        return Line.of(points, inside)
+        """The points of the shorter line are placed among the others by bisection."""
+        few, many = (self, other) if len(self.points) <= len(other.points) else (other, self)
+        points: list[Number] = []
+        inside, start = [rule(few.inside[0], many.inside[0])], 0
+        for i in range(len(few.points) + 1):
+            end, meets = len(many.points), False
+            if i < len(few.points):
+                end, meets = many._place(few.points[i], start)
+            if rule(few.inside[2 * i], True) != rule(few.inside[2 * i], False):
+                points += many.points[start:end]  # here the longer line decides
+                inside += many.inside[2 * start + 1 : 2 * end + 1]
+            if i < len(few.points):
+                start = end + meets
+                on = rule(few.inside[2 * i + 1], many.inside[2 * end + meets])
+                after = rule(few.inside[2 * i + 2], many.inside[2 * start])
+                if not inside[-1] == on == after:
+                    points.append(many.points[end] if meets and many is self else few.points[i])
+                    inside += (on, after)
+        return Line(tuple(points), tuple(inside))
+
+    def _place(self, x: Number, lower: int) -> tuple[int, bool]:
+        """How many points lie below x, given that `lower` do, and whether the next one is x."""
+        upper = len(self.points)
+        while lower < upper:
+            middle = (lower + upper - 1) // 2
+            if not (order := constants.compare(self.points[middle], x)):
+                return middle, True
+            lower, upper = (middle + 1, upper) if order < 0 else (lower, middle)
+        return lower, False
 
     @cached_property
     def fields(self) -> Hashable:
@@ -126,10 +142,9 @@ class Line:
     @cached_property
     def hull(self) -> tuple[fmpq | None, fmpq | None]:
         """Rationals at or beyond the ends of the set, or None where it is unbounded."""
-        lower, upper = self.spans[0].lower, self.spans[-1].upper
         return (
-            None if lower is None else constants.bounds(lower, 3)[0],
-            None if upper is None else constants.bounds(upper, 3)[1],
+            None if self.inside[0] else constants.bounds(self.points[0], 3)[0],
+            None if self.inside[-1] else constants.bounds(self.points[-1], 3)[1],
         )
 
     def samples(self, depth: int) -> Iterator[Scalar]:

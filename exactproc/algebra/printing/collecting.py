@@ -1,6 +1,7 @@
 """Other ways to write the logarithms of a closed form, of which the shortest will be shown."""
 
 from collections.abc import Callable, Iterable
+from math import prod
 
 from flint import arb, fmpq, fmpq_mpoly, fmpz
 
@@ -62,12 +63,16 @@ def rewritten(x: Number, images: dict[Log, Number]) -> Number:
         found = images.get(atom) if isinstance(atom, Log) else None
         if found is None or (exponent != 1 and len(forms.terms(found)) > 1):
             return atom**exponent
-        return found**exponent
+        return found if exponent == 1 else found**exponent
 
-    return forms.total(
-        forms.product(image(atom, k) for atom, k in monomial) * coefficient
-        for monomial, coefficient in forms.terms(x).items()
-    )
+    if not images:
+        return x
+    sums: dict[Monomial, Scalar] = {}
+    for monomial, coefficient in forms.terms(x).items():
+        first, *others = [image(atom, k) for atom, k in monomial] or [scalars.ONE]
+        for m, c in forms.terms(prod(others, start=first)).items():
+            sums[m] = sums[m] + c * coefficient if m in sums else c * coefficient
+    return forms.total([Form(sums)])
 
 
 def over_factors(x: Number) -> Number:
@@ -101,6 +106,8 @@ def upright(x: Number) -> Number:
     """With log(2) for −log(1/2), and log(1 + p) for −log(1/(1 + p))."""
     images: dict[Log, Number] = {}
     for atom, argument in scalar_logs(x).items():
+        if isinstance(argument, fmpq) and argument.p > 1:
+            continue
         if not scalars.parameters(argument):
             size = argument * scalars.sign(argument)
             small = size.p == 1 if isinstance(size, fmpq) else scalars.sign(size - 1) < 0
@@ -125,18 +132,33 @@ def _degree(x: Scalar) -> int:
 def over_primes(x: Number) -> Number:
     """With the logarithms of rationals written through those of pairwise coprime integers."""
     constants = {atom: c for atom, c in scalar_logs(x).items() if isinstance(c, fmpq)}
-    parts = _integer_logarithms(n for c in constants.values() for n in (abs(c.p), c.q))
-    return rewritten(x, {atom: parts[abs(c.p)] - parts[c.q] for atom, c in constants.items()})
+    powers = _integer_powers(n for c in constants.values() for n in (abs(c.p), c.q))
+    logs: dict[int, Monomial] = {
+        f: frozenset([(Log(fmpq(f)), 1)]) for f in {f for each in powers.values() for f in each}
+    }
+
+    def image(top: dict[int, int], bottom: dict[int, int]) -> Number:
+        net = {f: top.get(f, 0) - bottom.get(f, 0) for f in top | bottom}
+        terms: dict[Monomial, Scalar] = {logs[f]: fmpq(k) for f, k in net.items() if k}
+        return Form(terms) if terms else scalars.ZERO
+
+    images = {a: image(powers[abs(int(c.p))], powers[int(c.q)]) for a, c in constants.items()}
+    return rewritten(x, images)
 
 
-def _integer_logarithms(numbers: Iterable[fmpz]) -> dict[fmpz, Number]:
-    factored = {n: integer_factors(n) for n in set(numbers)}
-    logs = {f: forms.log(fmpq(f)) for factors in factored.values() for f, _ in factors}
-    if any(f.bit_length() > 24 for f in logs) and len(logs) <= MAX_COPRIME_PARTS:
-        basis = logarithms.coprime_basis(logs)  # the parts left whole may share factors
-        for f in logs.keys() - set(basis):
-            logs[f] = forms.total(forms.log(fmpq(b)) for b in _with_multiplicity(f, basis))
-    return {n: forms.total(logs[f] * k for f, k in factors) for n, factors in factored.items()}
+def _integer_powers(numbers: Iterable[fmpz]) -> dict[int, dict[int, int]]:
+    """For each number, its factors with their exponents."""
+    factored = {int(n): integer_factors(n) for n in set(numbers)}
+    parts = {f: [f] for factors in factored.values() for f, _ in factors}
+    if any(f.bit_length() > 24 for f in parts) and len(parts) <= MAX_COPRIME_PARTS:
+        basis = logarithms.coprime_basis(parts)  # the parts left whole may share factors
+        parts = {f: list(_with_multiplicity(f, basis)) for f in parts}
+    powers: dict[int, dict[int, int]] = {n: {} for n in factored}
+    for n, factors in factored.items():
+        for f, k in factors:
+            for part in map(int, parts[f]):
+                powers[n][part] = powers[n].get(part, 0) + k
+    return powers
 
 
 def _with_multiplicity(n: fmpz, basis: list[fmpz]) -> Iterable[fmpz]:
