@@ -101,6 +101,8 @@ def test_a_long_ring(monkeypatch):
     assert xp.equivalent(xp.reverse(biased), ring(n, Fraction(2, 3)))
     assert xp.equivalent(fair, biased).counterexample.word == (0, 1)
     assert xp.isomorphic(biased, biased)
+    assert xp.cross_entropy_rate(fair, biased) == "log(3) - log(2)/2"
+    assert xp.synchronization_information(biased) == xp.log(n)
     both = xp.mixture([("1/4", fair), ("3/4", biased)])
     assert xp.probability(both, [0, 1]) == (HALF / 4 + Fraction(1, 4)) / n
 

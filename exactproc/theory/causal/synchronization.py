@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ONE, ZERO
-from exactproc.algebra.matrices import linear
+from exactproc.algebra.matrices import linear, sparse
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.matrices.stationary import stationary_vector
 from exactproc.algebra.outcomes import JointLaw
@@ -96,6 +96,8 @@ def transients(machine: Machine, budget: Budget) -> Transients | None:
     """Those of an ε-machine, if they are found to be finitely many."""
 
     def find(share: Budget) -> Transients | None:
+        if machine.size > 1 and sparse.is_narrow(machine.matrices, 1):  # one symbol tells the state
+            return Transients(machine, [machine.initial], [{1: ONE}])
         with suppress(SpentError):
             graph = orbit(Futures(machine, independent=True), machine.initial, share)
             if isinstance(graph, InfiniteOrbit):

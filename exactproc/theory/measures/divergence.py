@@ -108,12 +108,12 @@ def _rate(
 def cross_entropy(source: Component, model: Machine, budget: Budget) -> Number | Infinite:
     """The cross-entropy rate of an ergodic process under any HMM."""
     if unifilar.first_fork(model) is None:
-        return _under_unifilar(source.machine, model, budget)
+        return _under_unifilar(source, model, budget)
     if invariant.drift(model):
         with suppress(SpentError):
             graph = orbit(Futures(model), model.initial, budget.share(4))
             if not isinstance(graph, InfiniteOrbit):
-                return _under_unifilar(source.machine, graph.as_machine({0: ONE}), budget)
+                return _under_unifilar(source, graph.as_machine({0: ONE}), budget)
         return _enclosed(source, model, budget)
     # A mixture gives a long word about the probability that its best component does.
     losses = [_under_ergodic(source, each, budget) for _, each in components(model, None, budget)]
@@ -124,24 +124,32 @@ def cross_entropy(source: Component, model: Machine, budget: Budget) -> Number |
 def _under_ergodic(source: Component, model: Component, budget: Budget) -> Number | Infinite:
     """Reading both processes backwards changes nothing, and may make the model unifilar."""
     if isinstance(kind := classify(model, budget), Finite):
-        return _under_unifilar(source.machine, kind.causal.machine, budget)
+        return _under_unifilar(source, kind.causal.machine, budget)
     if (model := model.merged(budget)).is_merged:
         if backward := if_finite(model.reversed(budget), budget):
-            return _under_unifilar(source.reversed(budget).machine, backward.causal.machine, budget)
+            return _under_unifilar(source.reversed(budget), backward.causal.machine, budget)
         is_cheap = formula_cost(source.machine) <= budget.share(4).limit
         if is_cheap and distinguishing_word(source.machine, model.machine) is None:
             return rate(source, budget)
     return _enclosed(source, model.machine, budget)
 
 
-def _under_unifilar(source: Machine, model: Machine, budget: Budget) -> Number | Infinite:
+def _under_unifilar(source: Component, model: Machine, budget: Budget) -> Number | Infinite:
     """Q(w) is a sum over the start states that w leaves possible, and the best of them wins."""
-    if (found := following.follow(source, model, budget.share(4))) is None:
+    if (found := following.follow(source.machine, model, budget.share(2), price=1)) is None:
         return INFINITY
+    budget.spend(branches := found.branches())
+    paid = len(found.pairs) - following.free_pairs(source.machine, model)
+    try:
+        budget.share(4).spend(following.PRICE * max(paid, 0))
+        budget.spend(following.PRICE * branches)
+    except SpentError:
+        both = side_by_side([(ONE, source.machine), (ONE, model)])
+        return RateOnManyPairs.of(both, budget, source.machine.size, rate(source, budget))
 
     def losses(closed: list[int]) -> Iterator[Number]:
-        for track in following.tracks(found, closed, model, budget):
-            yield forms.total(forms.log(probability) * -mass for mass, probability in track)
+        for track in following.tracks(found, closed, model):
+            yield forms.total(forms.log(x) * -mass for mass, x in track.law(model))
 
     classes = invariant.absorption(found.machine)
     return forms.total(_least(losses(closed)) * weight for weight, closed in classes)
@@ -196,3 +204,32 @@ class CrossEntropyRate(EnclosedWhole):
 
     def _apart(self, machine: Machine) -> tuple[Machine, Machine]:
         return machine.on(range(self.sources)), machine.on(range(self.sources, machine.size))
+
+
+@dataclass(frozen=True)
+class RateOnManyPairs(CrossEntropyRate):
+    """Under a unifilar model, where the exact law of the pairs of states would cost too much."""
+
+    def enclose(self, bits: int, budget: int) -> Ball:
+        source, model = self._apart(self.machine)
+        found = following.follow(source, model, Budget(self.budget), price=1)
+        assert found is not None
+        ends = []
+        with balls.precision(80):
+            for closed in found.machine.closed_classes:
+                losses = [_mean_loss(t, model) for t in following.tracks(found, closed, model)]
+                if not all(x.is_finite() for x in losses):
+                    return Ball("nan")
+                ends += [min(x.lower() for x in losses), min(x.upper() for x in losses)]
+            return balls.between(min(ends), max(ends))  # the rate is a mean over the classes
+
+
+def _mean_loss(track: following.Track, model: Machine) -> Ball:
+    from exactproc.theory.enclosures.predictors.means import long_run_mean
+
+    logarithms = [{d: scalars.ball(x).log() for d, x in law.items()} for law in model.emissions]
+    losses = [
+        -balls.total(scalars.ball(x) * logarithms[state][d] for d, x in law.items())
+        for law, state in zip(track.machine.emissions, track.states)
+    ]
+    return long_run_mean(track.machine.chain, losses)

@@ -270,4 +270,23 @@ def test_the_budget_bounds_a_model_whose_symbols_permute_its_states():
         edges = [(g, (g + 1) % 200, 0, x) for g, x in enumerate(odds)]
         return xp.HMM(edges + [(g, targets[g], 1, 1 - x) for g, x in enumerate(odds)])
 
-    assert "budget=" in str(xp.cross_entropy_rate(permuting(1), permuting(2)))
+    assert "budget=" in str(xp.cross_entropy_rate(permuting(1), permuting(2), budget=5000))
+
+
+@pytest.mark.parametrize("permutes", [False, True])
+def test_many_pairs_of_states_give_an_enclosure_of_the_closed_form(permutes):
+    def machine(seed, size=18):
+        random = Random(seed)
+        targets = (
+            random.sample(range(size), size) if permutes else random.choices(range(size), k=size)
+        )
+        odds = [Fraction(random.randint(1, 8), 9) for _ in range(size)]
+        edges = [(g, (g + 1) % size, 0, x) for g, x in enumerate(odds)]
+        return xp.HMM(edges + [(g, targets[g], 1, 1 - x) for g, x in enumerate(odds)])
+
+    exact, enclosed = (
+        xp.cross_entropy_rate(machine(1), machine(2), budget=b) for b in (10**5, 2000)
+    )
+    assert exact.is_closed_form and not enclosed.is_closed_form
+    (lower, upper), (least, most) = enclosed.bounds(9), exact.bounds(20)
+    assert lower <= least <= most <= upper < lower + Fraction(1, 10**8)
