@@ -22,8 +22,14 @@ from exactproc.theory.measures import lookup
 SLOW_ROWS = 8
 """How many slow rows of an analysis may run on while the others overtake them."""
 
+BOUNDED_ROW_SECONDS = 15
+"""Without parameters the budget bounds a row, and a spare process would repeat what rows share."""
+
 budget = click.option(
-    "--budget", type=click.IntRange(1), metavar="STEPS", help="The steps that each search may take."
+    "--budget",
+    type=click.IntRange(1),
+    metavar="STEPS",
+    help="The steps that each measure may take.",
 )
 
 
@@ -45,6 +51,8 @@ def analyze(model: str, **given: Any) -> int:
     output, folder = Output.of(given, [model]), certifying.folder(given)
     with session.workers(given, SLOW_ROWS, ROW_SECONDS) as pool:
         (subject,) = session.needed(pool, partial(subjects.models, (model,), given))
+        if not subject.parameters:
+            pool.patience = BOUNDED_ROW_SECONDS
         found = analysis.analysis(subject, output.style(given), pool.run, given["budget"])
         files = None
         if folder:

@@ -28,9 +28,6 @@ Tasks = Sequence[Callable[[], Any]]
 TICK = 0.05
 """Seconds between two looks at the clock."""
 
-PATIENCE = 3.0
-"""Seconds after which a task counts as slow, and a spare process may overtake it."""
-
 _PR_SET_PDEATHSIG = 1
 
 
@@ -46,6 +43,8 @@ class Workers:
     spare: int = 0
     """How many slow tasks may run on beside the `jobs` others."""
     progress: Callable[[int, int], None] = lambda done, total: None
+    patience: float = 3.0
+    """Seconds after which a task counts as slow, and a spare process may overtake it."""
     stopped: Failure | None = None
     """Set once the time is up or the user has interrupted: the outcome of all that remains."""
     _start: float = field(default_factory=time.monotonic)
@@ -97,7 +96,7 @@ class Workers:
 
     def _has_room(self) -> bool:
         ages = [child.age for child in self._children if child.task is not None]
-        slow = sum(age > min(PATIENCE, self.timeout / 16, self.each / 2) for age in ages)
+        slow = sum(age > min(self.patience, self.timeout / 16, self.each / 2) for age in ages)
         return len(ages) < self.jobs + min(slow, self.spare)
 
     def _idle_child(self) -> "_Child":

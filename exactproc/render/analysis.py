@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
+from math import inf
 from typing import Any, NamedTuple
 
 from exactproc.algebra import cases, reading
@@ -65,11 +66,8 @@ def _measured(measure: Measure, asked: Question) -> TableCell | None:
     is_unknown = isinstance(result, Value) and isinstance(result.outline.cases[0][1], Unknown)
     if is_unknown and measure.is_optional:
         return None
-    style = (
-        replace(asked.style, is_brief=True)
-        if measure.is_costly and asked.is_default
-        else asked.style
-    )
+    is_brief = measure.is_costly and asked.is_default
+    style = replace(asked.style, tolerance=inf) if is_brief else asked.style
     return cells.excepting(_described(measure, result, style), listener.exceptions or ())
 
 
@@ -247,17 +245,18 @@ def _remarks(model: Model) -> list[str]:
     return list(getattr(model, "notes", ()))
 
 
+def _tolerance(model: Model, style: Style) -> float:
+    """A first look does if only the rounding is open, or if the whole budget adds one digit."""
+    if isinstance(model, HMM) and len(model.states) > (5 if model.general.is_unifilar else 3):
+        return inf
+    return max(2 * 10.0**-style.digits, 1e-300)
+
+
 def analysis(model: Model, style: Style, run: Runner, budget: int | None = None) -> "Findings":
     """All that can be said of a model. Each row is a task of its own."""
     entries = [x for x in _entries() if isinstance(model, HMM) or x.section != _MODEL]
-    # On more than three hidden states every enclosure would spend its whole budget for one digit.
-    is_brief = (
-        budget is None
-        and isinstance(model, HMM)
-        and len(model.states) > 3
-        and not model.general.is_unifilar
-    )
-    shown = replace(style, most_terms=MAX_TERMS, is_brief=is_brief)
+    tolerance = _tolerance(model, style) if budget is None else 0.0
+    shown = replace(style, most_terms=MAX_TERMS, tolerance=tolerance)
     asked = Question(model, shown, budget or STEPS, is_default=budget is None)
     notes, *found = run(
         [partial(_remarks, model), *(partial(_row, x.function, asked) for x in entries)]

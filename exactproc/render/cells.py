@@ -98,8 +98,8 @@ class Style:
     """False saves the work of writing LaTeX, where only text is wanted."""
     most_terms: int | None = None
     """A longer formula in three or more parameters is described instead of written."""
-    is_brief: bool = False
-    """Whether enclosures spend only the part of their budget that printing them does."""
+    tolerance: float = 0.0
+    """An enclosure gets its whole budget only if a first look leaves it wider than this."""
 
     def __post_init__(self) -> None:
         if self.show not in ("exact", "decimal", "both"):
@@ -262,8 +262,8 @@ def _decimal(x: Outcome, style: Style) -> str | None:
         return None
     if isinstance(x, Rational) and x.q == 1:
         return str(x)
-    if style.is_brief and not forms.is_closed(x):
-        x = decimals.at_a_glance(x)
+    if style.tolerance and not forms.is_closed(x):
+        x = decimals.first_look(x, style.digits, style.tolerance)
     try:
         text = decimals.formatted(x, f".{style.digits}f")
         if text.strip("-0.") or not forms.is_closed(x):

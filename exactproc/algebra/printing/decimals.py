@@ -175,6 +175,19 @@ def at_a_glance(x: Number) -> Number:
     return factoring.replaced(x, {}, glances)
 
 
+def first_look(x: Number, places: int, tolerance: float) -> Number:
+    """`x` at a glance, unless that leaves bounds further apart than the tolerance."""
+    glance = at_a_glance(x)
+    if tolerance < math.inf:
+        try:
+            lower, upper = constants.bounds(glance, places + 1)
+        except UndecidedError:
+            return x
+        if scalars.fraction(upper - lower) > tolerance:
+            return x
+    return glance
+
+
 def enclosure(x: Number) -> tuple[str, int | None]:
     """A decimal within 10^-places of a constant, and `places`; or a wide interval, and None."""
     lower, upper = constants.bounds(at_a_glance(x), SHOWN_PLACES)

@@ -434,7 +434,8 @@ def ball(x: Number, box: Box | None = None) -> arb:
     for monomial, coefficient in x.terms.items():
         term = scalars.ball(coefficient, box)
         for atom, exponent in monomial:
-            term *= scalars.ball_power(atom.ball(box or {}), exponent)
+            base = atom.ball(box or {})
+            term *= base if exponent == 1 else scalars.ball_power(base, exponent)
         result += term
     return result
 

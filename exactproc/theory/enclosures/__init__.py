@@ -40,10 +40,7 @@ def entropy_rate(machine: Machine, bits: int, budget: int = STEPS) -> Ball:
     machine = _reduced(machine)
     if unifilar.first_fork(machine) is None:
         with balls.precision(working_bits(bits)):
-            return balls.total(
-                scalars.ball(mass) * _entropy(machine.emissions[g])
-                for g, mass in machine.initial.items()
-            )
+            return methods.emission_entropy(machine)
     return methods.best(methods.RATE, machine, bits, budget)
 
 
@@ -88,10 +85,12 @@ def _irreducible(machine: Machine) -> Machine:
 
 def _reduced(machine: Machine) -> Machine:
     """An irreducible, invariant HMM of the same process, whose states have distinct futures."""
-    machine = _irreducible(machine)
-    return (
-        machine if is_too_large(machine, STEPS) else Component.of(machine).merged(Budget()).machine
-    )
+    if not isinstance(found := machine.memo.get(_reduced), Machine):
+        found = _irreducible(machine)
+        if not is_too_large(found, STEPS):
+            found = Component.of(found).merged(Budget()).machine
+        machine.memo[_reduced] = found
+    return found
 
 
 def _entropy(law: Vector) -> Ball:

@@ -65,8 +65,9 @@ class CausalGraph(MixedStates):
         if word not in self._settled:
             self.work += len(self.pasts) * len(word) // 4
             images = (spans.after(past, self.machine.matrices, word) for past in self.pasts)
-            futures = {_future(image, self._coordinates) for image in images} - {frozenset()}
-            self._settled[word] = futures.pop() if len(futures) == 1 else None
+            futures = filter(None, (_future(image, self._coordinates) for image in images))
+            first = next(futures, None)
+            self._settled[word] = first if all(each == first for each in futures) else None
         return self._settled[word]
 
     def _follow(self, state: int) -> Iterator[tuple[int, int]]:

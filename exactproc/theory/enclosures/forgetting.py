@@ -7,7 +7,7 @@ docs/methods/anatomy.md has the proofs.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, count
 from math import gcd
 
@@ -45,14 +45,25 @@ def is_established(machine: Machine, budget: Budget, *, is_causal: bool) -> bool
 
 def tail(machine: Machine, budget: int) -> Tail:
     """The better of the two bounds, for a machine without parameters that `is_established`."""
-    word = rectangular_word(machine, Budget(max(budget, 25_000)))
-    for bits in (64, 256, 2048, 16384):
-        methods = (word is not None and _by_mixing(machine, word, bits), _by_minors(machine, bits))
-        if found := [method for method in methods if method]:
-            break
+    if not isinstance(known := machine.memo.get(key := (tail, max(budget, 25_000))), list):
+        known = machine.memo[key] = _tails(machine, Budget(key[1]))
     return lambda n, term: min(
-        (each(n, term) for each in found), key=Ball.upper, default=Ball("inf")
+        (each(n, term) for each in known), key=Ball.upper, default=Ball("inf")
     )
+
+
+def _tails(machine: Machine, budget: Budget) -> list[Tail]:
+    from exactproc.theory.enclosures import rivals
+
+    quick = rivals.tail(machine) if machine.is_unifilar else None
+    if quick and machine.size * (machine.size - 1) > 2 * MAX_PAIRS:
+        return [quick]
+    word = rectangular_word(machine, budget)
+    for bits in (64, 256, 2048, 16384):
+        mixing = word is not None and _by_mixing(machine, word, bits)
+        if found := [method for method in (mixing, quick or _by_minors(machine, bits)) if method]:
+            break
+    return found
 
 
 def rectangular_word(machine: Machine, budget: Budget) -> Word | None:
@@ -130,18 +141,26 @@ class _Minors:
     start: BallMatrix
     kernel: BallMatrix
     sums: BallMatrix
+    _squares: dict[int, BallMatrix] = field(default_factory=dict)
+
+    def _power(self, k: int) -> BallMatrix:
+        """K to the power 2ᵏ."""
+        if k not in self._squares:
+            self._squares[k] = self._power(k - 1) ** 2 if k else self.kernel
+        return self._squares[k]
 
     def __call__(self, n: int, term: Ball) -> Ball:
         """Until this bound has caught up with the last term, that term bounds those that follow."""
         blocks, found = -(-n // self.length), []
-        weights, power, stride = self.start * self.kernel**blocks, self.kernel, 1
-        for _ in range(24):
+        weights = self.start
+        for k in (k for k in range(blocks.bit_length()) if blocks >> k & 1):
+            weights = weights * self._power(k)
+        for k in range(24):
             rest = 3 * self.length * (weights * self.sums)[0, 0]
             found.append((blocks * self.length - n) * term + rest)
             if rest < term:
                 break
-            weights, blocks = weights * power, blocks + stride
-            power, stride = power * power, 2 * stride
+            weights, blocks = weights * self._power(k), blocks + 2**k
         return min(found, key=Ball.upper)
 
 

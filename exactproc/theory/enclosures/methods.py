@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from exactproc.algebra.exact import scalars
 from exactproc.algebra.matrices import linear, spans
 from exactproc.algebra.matrices.spans import Series
 from exactproc.algebra.reals import balls
@@ -21,6 +22,9 @@ Encloser: TypeAlias = Callable[[Machine, int, int], Ball]
 LARGEST_IN_FLOATS = 10_000_000
 """The most entries, zeros included, of a model whose matrices are held as dense arrays."""
 
+MOST_UNIFILAR_STATES = 1000
+"""With more, the beliefs of a unifilar machine are better followed one by one than in arrays."""
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -33,11 +37,6 @@ class Problem:
     def is_unifilar(self) -> bool:
         """Whether state and symbol determine the next state."""
         return unifilar.first_fork(self.machine) is None
-
-    @property
-    def is_large_and_unifilar(self) -> bool:
-        """Whether its beliefs are better followed one by one than held as dense arrays."""
-        return self.is_unifilar and self.machine.size > 16
 
     @cached_property
     def has_dimension_two(self) -> bool:
@@ -74,17 +73,19 @@ class Method(NamedTuple):
     applies: Callable[[Problem], bool]
     promise: Callable[[Problem], float] = lambda _: math.inf
     """The most bits that it is likely to give. It is not run once that many are known."""
+    caution: int = 0
+    """By how many bits the promise may be too hopeful, which counts in the order only."""
 
 
 def best(methods: Sequence[Method], machine: Machine, bits: int, budget: int) -> Ball:
     """What the methods say together. The most promising go first, and then the first listed."""
     problem = Problem(machine, budget)
-    offers = [(min(m.promise(problem), bits), m) for m in methods if m.applies(problem)]
+    offers = [(m.promise(problem), m) for m in methods if m.applies(problem)]
     ball = None
-    for promise, method in sorted(offers, key=lambda offer: -offer[0]):
+    for promise, method in sorted(offers, key=lambda x: -min(x[0] - x[1].caution, bits)):
         if ball is None or not ball.is_finite():
             ball = method.enclose(machine, bits, budget)
-        elif balls.accuracy(ball) < promise:
+        elif balls.accuracy(ball) < min(promise, bits):
             ball = balls.meet(ball, method.enclose(machine, bits, budget))
     return Ball("nan") if ball is None else ball
 
@@ -113,16 +114,16 @@ def _on_the_triangle(enclose: Encloser) -> Method:
     return Method(
         enclose,
         lambda p: p.machine.size == 3 and not p.is_unifilar and not p.has_dimension_two,
-        lambda _: 64,
+        lambda p: 1.5 * triangle.most_nodes(p.machine, p.budget),
     )
 
 
 def _in_floats(enclose: Encloser, bits: int) -> Method:
-    """Merged beliefs. On three states they seldom add to what the triangle gives."""
+    """Merged beliefs."""
     return Method(
         enclose,
-        lambda p: p.fits_in_floats and not p.has_dimension_two and not p.is_large_and_unifilar,
-        lambda p: 8 if p.is_unifilar else bits if p.machine.size > 3 else bits - 8,
+        lambda p: p.fits_in_floats and not p.has_dimension_two and not p.is_unifilar,
+        lambda _: bits,
     )
 
 
@@ -138,6 +139,30 @@ def _excess_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
     return excess.excess_entropy(machine, bits, budget)
 
 
+def _excess_of_unifilar(machine: Machine, bits: int, budget: int) -> Ball:
+    """Exact beliefs go first. They get the whole budget only where a little of it went far."""
+    if machine.size > MOST_UNIFILAR_STATES or not Problem(machine, budget).fits_in_floats:
+        return crypticity.excess_entropy(machine, bits, budget)
+    ball = crypticity.excess_entropy(machine, bits, budget // 16 + 1)
+    if (first := balls.accuracy(ball)) < min(bits, 24):
+        from exactproc.theory.enclosures.predictors import convergence
+
+        with balls.precision(128):
+            slope = emission_entropy(machine)
+        ball = balls.meet(ball, convergence.excess_entropy(machine, slope, bits, budget))
+    if balls.accuracy(ball) < bits and (first >= 12 or machine.size <= 4):
+        ball = balls.meet(ball, crypticity.excess_entropy(machine, bits, budget))
+    return ball
+
+
+def emission_entropy(machine: Machine) -> Ball:
+    """Σ μ(g) H(K_g), which is the entropy rate of a unifilar machine."""
+    return balls.total(
+        scalars.ball(mass) * balls.entropy([scalars.ball(x) for x in machine.emissions[g].values()])
+        for g, mass in machine.initial.items()
+    )
+
+
 def _uncertainty_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
     from exactproc.theory.enclosures.predictors import rate
 
@@ -147,30 +172,26 @@ def _uncertainty_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
 RATE = (
     _thin_tree(birch.entropy_rate),
     _on_the_interval(dimension_two.entropy_rate),
-    Method(birch.entropy_rate, _for_any_size, lambda problem: problem.tree_bits),
-    _on_the_triangle(triangle.entropy_rate),
+    Method(birch.entropy_rate, _for_any_size, lambda problem: problem.tree_bits, 4),
     _in_floats(_rate_in_floats, 30),
+    _on_the_triangle(triangle.entropy_rate),
 )
 
 EXCESS = (
-    Method(crypticity.excess_entropy, lambda problem: problem.is_unifilar),
-    Method(
-        lambda machine, bits, budget: birch.excess_entropy(machine, bits, budget // 2),
-        lambda problem: problem.is_unifilar,
-        lambda _: 7.5,  # only where synchronisation is slow
-    ),
+    Method(_excess_of_unifilar, lambda problem: problem.is_unifilar),
     _thin_tree(birch.excess_entropy),
     _on_the_interval(dimension_two.excess_entropy),
     Method(
         birch.excess_entropy,
         lambda problem: _for_any_size(problem) and not problem.is_unifilar,
         lambda problem: problem.tree_bits - 4,
+        6,
     ),
+    _in_floats(_excess_in_floats, 26),
     _on_the_triangle(triangle.excess_entropy),
-    _in_floats(_excess_in_floats, 24),
 )
 
 UNCERTAINTY = (
-    Method(birch.uncertainty, lambda _: True, lambda problem: problem.tree_bits - 2),
-    Method(_uncertainty_in_floats, lambda problem: problem.fits_in_floats, lambda _: 24),
+    Method(birch.uncertainty, lambda _: True, lambda problem: problem.tree_bits - 2, 6),
+    Method(_uncertainty_in_floats, lambda problem: problem.fits_in_floats, lambda _: 26),
 )

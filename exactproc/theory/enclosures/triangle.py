@@ -238,10 +238,15 @@ def _axis(machine: Machine, k: int, bits: int, limit: int) -> tuple[Interpolatio
     return Interpolation(nodes, poles, support), expected
 
 
+def most_nodes(machine: Machine, budget: int) -> int:
+    """The most inner nodes on an axis."""
+    nodes = min(budget // (20 * len(machine.matrices)), math.isqrt(40 * budget))
+    return max(math.isqrt(nodes) - 2, 1)
+
+
 def _size(machine: Machine, aim: int, budget: int) -> tuple[int, int]:
     """The most inner nodes on an axis, and the bits that are worth aiming at with them."""
-    nodes = min(budget // (20 * len(machine.matrices)), math.isqrt(40 * budget))
-    limit = max(math.isqrt(nodes) - 2, 1)
+    limit = most_nodes(machine, budget)
     return limit, min(max(aim, 8), 4 * limit + 16)
 
 

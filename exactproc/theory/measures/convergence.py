@@ -175,9 +175,8 @@ class TransientInformation(EnclosedWhole):
 
         known = (self.excess, self.rate)
         shared, slope = (self.of_other(x, min(bits, 40) + 10, budget) for x in known)
-        return convergence.transient_information(
-            self.machine, shared, slope, bits, self.sparing(budget)
-        )
+        steps = budget if self.machine.is_unifilar else self.sparing(budget)
+        return convergence.transient_information(self.machine, shared, slope, bits, steps)
 
     def bounds(self) -> tuple[Number, None]:
         return blocks.information(self.machine, 1), None

@@ -3,10 +3,11 @@
 from abc import abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from exactproc import progress
 from exactproc.algebra import cases, ledger
-from exactproc.algebra.exact import scalars
+from exactproc.algebra.exact import caches, scalars
 from exactproc.algebra.exact.scalars import Point, Scalar
 from exactproc.algebra.outcomes import Infinite, Outcome, Unknown
 from exactproc.algebra.reals import balls, forms
@@ -20,6 +21,9 @@ FIRST_LOOK = 20
 BRIEF_SHARE = 12
 """So few bits get only this part of the budget. Most comparisons need no more, and if the ball is
 too wide, the next request is for more bits."""
+
+GUARD_BITS = 8
+"""These bits of the working precision are for rounding, and a search need not reach them."""
 
 
 class Rows(tuple[tuple[tuple[tuple[int, Scalar], ...], ...], ...]):
@@ -71,12 +75,12 @@ class EnclosedWhole(Enclosure):
     @cached_property
     def machine(self) -> Machine:
         """The machine that is measured."""
-        matrices = [[dict(row) for row in matrix] for matrix in self.rows]
-        return Machine(matrices, dict(self.start) or None)
+        return (_machine if self._parameters else _shared_machine)(self.rows, self.start)
 
     @cached_property
     def _parameters(self) -> frozenset[str]:
-        return parameters(self.machine).union(*(scalars.parameters(x) for _, x in self.start))
+        rows = chain([self.start], *self.rows)
+        return frozenset().union(*(scalars.parameters(x) for row in rows for _, x in row))
 
     @cached_property
     def _carried(self) -> dict[int, "_Known"]:
@@ -113,6 +117,7 @@ class EnclosedWhole(Enclosure):
         if self._parameters:
             return Ball("nan")
         bits = balls.working_precision()
+        bits = max(bits - GUARD_BITS, min(bits, FIRST_LOOK))
         budget = -(-self.budget // BRIEF_SHARE) if is_brief else self.budget
         if (known := self._carried.get(budget)) is None:
             known = self._carried[budget] = _known(self, budget)
@@ -134,6 +139,14 @@ class Enclosed(EnclosedWhole):
 
     def again(self, machine: Machine, budget: Budget) -> Outcome:
         return self.measure(Component.of(machine), budget)
+
+
+def _machine(rows: Rows, start: tuple[tuple[int, Scalar], ...]) -> Machine:
+    return Machine([[dict(row) for row in matrix] for matrix in rows], dict(start) or None)
+
+
+_shared_machine = caches.remembered(4)(_machine)
+"""The measures of one process share its μ and its arrays."""
 
 
 @dataclass

@@ -57,9 +57,11 @@ class EphemeralInformation(Enclosed):
     def enclose(self, bits: int, budget: int) -> Ball:
         from exactproc.theory.enclosures.predictors import erasure
 
-        known = self.rate, Uncertainty(self.rows, self.budget) ** 1
-        slope, doubt = (self.of_other(x, min(bits, 24) + 6, budget) for x in known)
-        return erasure.ephemeral_information(self.machine, slope, doubt, bits, self.sparing(budget))
+        is_sure = self.machine.is_unifilar
+        known = self.rate, scalars.ZERO if is_sure else Uncertainty(self.rows, self.budget) ** 1
+        slope, doubt = (self.of_other(x, min(bits, 24) + 14, budget) for x in known)
+        steps = budget if is_sure else self.sparing(budget)
+        return erasure.ephemeral_information(self.machine, slope, doubt, bits, steps)
 
     def bounds(self) -> tuple[Number, Number]:
         """The hidden states on both sides tell at least as much as past and future."""

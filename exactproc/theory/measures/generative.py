@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from exactproc.algebra import cases, ledger, signs
@@ -64,8 +63,8 @@ def generative_complexity(
     -------
     Value
         A closed form where `best_generator` meets the lower bound, as it does for every binary
-        Markov chain with p + q ≤ 1. Elsewhere an enclosure between the two, which asking for
-        more digits does not narrow.
+        Markov chain. Elsewhere an enclosure between the two, which asking for more digits does
+        not narrow.
 
     Examples
     --------
@@ -133,7 +132,9 @@ def generative(component: Component, budget: Budget) -> Number:
     if (optimal := _optimal(component, budget)) is not None:
         return _entropy(optimal)
     ends = excess.excess(component, budget), complexity.complexity(component, budget)
-    return GenerativeComplexity(rows_of(component.machine), budget.steps, *ends) ** 1
+    machine = component.machine
+    best = machine if parameters(machine) else _best_found(component, Budget(budget.steps))
+    return GenerativeComplexity(rows_of(machine), budget.steps, *ends, _entropy(best)) ** 1
 
 
 def _optimal(component: Component, budget: Budget) -> Machine | None:
@@ -255,17 +256,15 @@ def _generators(component: Component, budget: Budget, sign: Sign) -> Iterator[Ma
         yield kind.causal.reversed(budget).machine
 
 
-@caches.remembered(8)
-def _component(rows: Rows) -> Component:
-    """Both ends of an enclosure share its analysis."""
-    return Component.of(Machine([[dict(row) for row in matrix] for matrix in rows]))
-
-
 @caches.remembered(256)
-def _floor(rows: Rows, steps: int) -> Number:
-    """The best lower bound from a joint law of past and future. There must be no parameters."""
-    component = _component(rows)
-    kind = if_finite(component, budget := Budget(steps))
+def _floor(rows: Rows, steps: int, is_finite: bool) -> Number:
+    """The best lower bound from a joint law of past and future. There must be no parameters.
+
+    The causal states are looked for only if they are known to be finitely many.
+    """
+    component = Component.of(Machine([[dict(row) for row in matrix] for matrix in rows]))
+    budget = Budget(steps)
+    kind = if_finite(component, budget) if is_finite else None
     if kind and (law := _least_law(kind.causal, budget, signs.sign)) is not None:
         return forms.entropy(law)
     machine, share = (kind.causal if kind else component).machine, budget.share(8)
@@ -284,6 +283,8 @@ class GenerativeComplexity(Enclosed):
 
     excess: Number
     complexity: Outcome
+    least: Number = field(compare=False)
+    """The state entropy of the best generator found. With parameters, that of the model."""
 
     def label(self) -> str:
         return "generative complexity"
@@ -291,20 +292,18 @@ class GenerativeComplexity(Enclosed):
     def measure(self, component: Component, budget: Budget) -> Number:
         return generative(component, budget)
 
-    @cached_property
-    def _least(self) -> Number:
-        """The state entropy of the best generator found. With parameters, that of the model."""
-        if self.parameters():
-            return _entropy(self.machine)
-        return _entropy(_best_found(_component(self.rows), Budget(self.budget)))
+    def _floor(self, steps: int) -> Number:
+        stored = self.complexity
+        is_finite = not isinstance(stored, Infinite | Unknown) and forms.is_closed(stored)
+        return _floor(self.rows, steps, is_finite)
 
     def enclose(self, bits: int, budget: int) -> Ball:
-        lower = forms.ball(_floor(self.rows, budget))
+        lower = forms.ball(self._floor(budget))
         with precision(FIRST_LOOK):  # E is dear, and seldom the better bound
             is_better = forms.ball(self.excess) < lower
         if not is_better:
             lower = lower.max(self.of_other(self.excess, bits, budget))
-        return balls.between(lower, forms.ball(self._least))
+        return balls.between(lower, forms.ball(self.least))
 
     def ball(self, box: forms.Box) -> Ball:
         """The ends are refined with the precision, though the gap between them stays."""
@@ -317,13 +316,13 @@ class GenerativeComplexity(Enclosed):
 
     def bounds(self) -> tuple[Number, Number]:
         is_closed = forms.is_closed(self.excess)
-        return self.excess if is_closed else blocks.information(self.machine, 1), self._least
+        return self.excess if is_closed else blocks.information(self.machine, 1), self.least
 
     def inequalities(self) -> list[tuple[Number, str]]:
         """Also E ≤ C_HMM ≤ C (section 3.3.2)."""
         found = [*super().inequalities(), (self.excess, ">=")]
         if not self.parameters():
-            found.append((_floor(self.rows, self.budget), ">="))
+            found.append((self._floor(self.budget), ">="))
         if not isinstance(self.complexity, Infinite | Unknown):
             found.append((self.complexity, "<="))
         return found

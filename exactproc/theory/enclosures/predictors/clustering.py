@@ -7,13 +7,16 @@ squared distances between the square roots of the beliefs, so this is k-means on
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import cKDTree
 
-from exactproc.theory.enclosures.predictors.floats import Floats, Indices, membership
+from exactproc.theory.enclosures.predictors.floats import Floats, Indices, sums_by_cell
 from exactproc.theory.enclosures.predictors.operators import Operators
 
 NEGLIGIBLE = 1e-18
 """A cell that loses less is not split."""
+
+FEW_CENTRES = 600
+MANY_AXES = 24
+"""With fewer centres or with more axes, trying every centre is quicker than a k-d tree."""
 
 
 class Points(NamedTuple):
@@ -50,7 +53,7 @@ def split(points: Points, cells: Indices, parents: Indices, count: int) -> Cells
     loss = 0.0
     while True:
         known = len(parents)
-        means = membership(cells, known, points.weights) @ points.places
+        means = sums_by_cell(points.places, cells, known, points.weights)
         means /= np.bincount(cells, points.weights, known)[:, None]
         offsets = points.places - means.take(cells, axis=0)
         losses = points.weights * _dots(offsets, offsets)
@@ -78,9 +81,13 @@ def _nearest(points: Floats, centres: Floats) -> tuple[Indices, Indices]:
 
     The order keeps neighbours together, which later spares the processor's cache.
     """
-    if len(centres) <= 32:
-        closeness = points @ centres.T - _dots(centres, centres) / 2
-        return closeness.argmax(axis=1), np.arange(len(centres))
+    if len(centres) <= FEW_CENTRES or centres.shape[1] > MANY_AXES:
+        # Points lie on the unit sphere, so the nearest centre has the largest product.
+        across, step = np.ascontiguousarray(centres.T), 1 + 2**16 // len(centres) + centres.shape[1]
+        blocks = (points[k : k + step] @ across for k in range(0, len(points), step))
+        return np.concatenate([x.argmax(axis=1) for x in blocks]), np.arange(len(centres))
+    from scipy.spatial import cKDTree
+
     # A k-d tree cuts along its axes, so these are turned to the directions of greatest spread.
     sample = centres[:: 1 + len(centres) // 1024]
     sample = sample - sample.mean(axis=0)

@@ -5,7 +5,9 @@ It exceeds r by at most what X₀ still tells of the hidden state after Xₙ.
 docs/methods/anatomy.md has the proof.
 """
 
+import itertools
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from exactproc.algebra.exact.precisions import precision
 from exactproc.algebra.reals import balls
 from exactproc.algebra.reals.balls import ZERO, Ball
 from exactproc.models.machine import Machine
-from exactproc.theory.enclosures.predictors import automata
+from exactproc.theory.enclosures.predictors import automata, observers
 from exactproc.theory.enclosures.predictors.floats import Law, Partition
 from exactproc.theory.enclosures.predictors.observers import Observer
 from exactproc.theory.enclosures.predictors.operators import Operators
@@ -27,27 +29,35 @@ MOST_MERGES = 60
 def ephemeral_information(
     machine: Machine, rate: Ball, uncertainty: Ball, bits: int, budget: int
 ) -> Ball:
-    """r, given balls around the entropy rate and around H(hidden state | past)."""
-    operators = Operators(machine)
+    """r, given balls around the entropy rate and around H(hidden state | past).
+
+    On a unifilar machine the state stands for the past, and the second ball is zero.
+    """
+    operators = Operators.of(machine)
     count, depth = (
         operators.affordable(min(budget / 4, 2.0 ** min(bits, 64)))[0],
         operators.depth_within(OUTCOMES),
     )
-    past = automata.grown(operators, count).beliefs
+    # The state of a unifilar machine tells of the future just what the past does.
+    past = operators.informed if machine.is_unifilar else automata.grown(operators, count).beliefs
     rows = len(past.masses)
     erased = operators.read(past).merged(Partition(np.arange(rows).repeat(operators.symbols), rows))
-    missing, seeing = (_blocks(operators, law, depth, count) for law in (erased, past))
-    next(seeing)
     with precision(64):
-        found, idle = balls.between(ZERO, rate), 0
-        for n, (block, observer), (longer, _) in zip(
-            range(depth, depth + MOST_MERGES), missing, seeing
-        ):
+        if machine.is_unifilar:
+            seen = ((n + 1) * rate for n in itertools.count(depth))
+        else:
+            seen = (block for block, _ in islice(_blocks(operators, past, depth, count), 1, None))
+        least_gain = 0.99 if machine.is_unifilar else 0.95  # its late steps are cheap
+        missing = _blocks(operators, erased, depth, count)
+        found, idle, work = balls.between(ZERO, rate), 0, MOST_MERGES * (count + 200)
+        for n, (block, observer), longer in zip(itertools.count(depth), missing, seen):
             fading = observer.uncertainty().upper() - uncertainty.lower()
             ball = balls.between((n + 1) * rate - block - fading, longer - block + observer.loss)
             before, found = found, balls.meet(found, ball)
-            idle = idle + 1 if 20 * found.rad() > 19 * before.rad() else 0
-            if balls.accuracy(found) >= bits or idle > (1 if fading < 1e-4 else machine.size):
+            idle = idle + 1 if found.rad() > least_gain * before.rad() else 0
+            work -= len(observer.beliefs.masses) + 200
+            is_stuck = idle > (1 if fading < 1e-4 or observer.loss > found.rad() else machine.size)
+            if balls.accuracy(found) >= bits or is_stuck or work < 0:
                 break
     return found
 
@@ -56,9 +66,9 @@ def _blocks(
     operators: Operators, start: Law, depth: int, count: int
 ) -> Iterator[tuple[Ball, Observer]]:
     """The observer's entropy of the next `depth` symbols, and then of one more at a time."""
-    observer = Observer(operators, start, depth)
     total = operators.outlook(start, depth).symbols - operators.outlook(start).symbols
+    observer = first = Observer(operators, start, depth)
     while True:
         yield total, observer
         total += observer.surprise
-        observer = observer.advanced(count)
+        observer = observer.advanced(observers.tapered(count, first, observer))

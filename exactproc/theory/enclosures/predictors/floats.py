@@ -7,17 +7,19 @@ docs/methods/predictor.md.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import NamedTuple, TypeAlias
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array
 
 from exactproc import progress
 from exactproc.algebra.exact.precisions import precision
 from exactproc.algebra.reals import balls
 from exactproc.algebra.reals.balls import Ball
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
@@ -39,6 +41,9 @@ _CONTINUITY = 81
 
 _BLOCK = 2**14
 """So many floats are worked on at a time, which keeps them in the processor's cache."""
+
+_FEW_FLOATS = 2**15
+"""Up to so many, a sparse matrix does not repay its making, nor SciPy its import."""
 
 _DROPPED = 42
 """The table of logarithms looks at all but so many of a float's lowest bits."""
@@ -65,12 +70,16 @@ class Kernel(NamedTuple):
     def pruned(self) -> "Kernel":
         """Without negligible entries, and without the columns that are then zero."""
         rows = np.where(self.rows > NEGLIGIBLE, self.rows, 0.0)
-        return Kernel(np.ascontiguousarray(rows[:, rows.any(axis=0)]), self.error + 1)
+        is_used = rows.any(axis=0)
+        return Kernel(rows if is_used.all() else rows.compress(is_used, 1), self.error + 1)
 
     def then(self, other: "Kernel", width: int) -> "Kernel":
         """Applies the other kernel to each run of `width` columns. Runs of zeros are left out."""
         runs = self.rows.reshape(len(self.rows), -1, width)
-        product = runs[:, runs.any(axis=(0, 2))].reshape(-1, width) @ other.rows
+        is_used = self.rows.any(axis=0).reshape(-1, width).any(axis=1)
+        product = (runs if is_used.all() else runs.compress(is_used, 1)).reshape(
+            -1, width
+        ) @ other.rows
         return Kernel(product.reshape(len(runs), -1), _product_error(self.error, other))
 
 
@@ -91,7 +100,11 @@ class Law(NamedTuple):
 
     def merged(self, partition: "Partition") -> "Law":
         """The law with the rows of each cell added up."""
-        return Law(partition.matrix @ self.masses, self.error + 2 * partition.largest)
+        return Law(partition.sums(self.masses), self.error + 2 * partition.largest)
+
+    def occupied(self) -> "Law":
+        """Without its rows of zeros. What they stand for is part of the error."""
+        return Law(self.masses[self.masses.any(axis=1)], self.error)
 
     def averaged(self, other: "Law") -> "Law":
         """The mean of two laws of one shape."""
@@ -116,13 +129,40 @@ class Partition:
 
     def __init__(self, cells: Indices, count: int):
         self.cells = cells
-        self.matrix = membership(cells, count, np.ones(len(cells)))
+        self.count = count
         self.largest = int(np.bincount(cells).max())
 
+    def sums(self, rows: Floats) -> Floats:
+        """The rows added up by their cells."""
+        if rows.size <= _FEW_FLOATS:
+            return sums_by_cell(rows, self.cells, self.count, None)
+        sums: Floats = self._matrix @ rows
+        return sums
 
-def membership(cells: Indices, count: int, weights: Floats) -> csc_array:
+    @cached_property
+    def _matrix(self) -> "csc_array":
+        return membership(self.cells, self.count, np.ones(len(self.cells)))
+
+
+def membership(cells: Indices, count: int, weights: Floats) -> "csc_array":
     """The sparse matrix that adds up weighted rows by their cells."""
+    from scipy.sparse import csc_array
+
     return csc_array((weights, cells, np.arange(len(cells) + 1)), shape=(count, len(cells)))
+
+
+def sums_by_cell(rows: Floats, cells: Indices, count: int, weights: Floats | None) -> Floats:
+    """The rows, times any weights, added up by their cells."""
+    sums: Floats
+    if weights is not None and rows.size > _FEW_FLOATS:
+        sums = membership(cells, count, weights) @ rows
+    else:
+        width = rows.shape[1]
+        places = (cells[:, None] * width + np.arange(width)).ravel()
+        terms = rows if weights is None else rows * weights[:, None]
+        sums = np.bincount(places, terms.ravel(), count * width).astype(float, copy=False)
+        sums = sums.reshape(count, width)
+    return sums
 
 
 def with_marginal(masses: Floats, marginal: Law) -> Law:

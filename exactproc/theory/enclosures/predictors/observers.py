@@ -18,6 +18,9 @@ from exactproc.theory.enclosures.predictors.clustering import Points
 from exactproc.theory.enclosures.predictors.floats import Law, Partition
 from exactproc.theory.enclosures.predictors.operators import Operators, Outlook
 
+TAPER = 0.2
+"""The number of beliefs goes like this power of the doubt that is left."""
+
 
 @dataclass(frozen=True, eq=False)
 class Observer:
@@ -84,6 +87,18 @@ class Observer:
     @cached_property
     def _far(self) -> Outlook:
         return self.operators.outlook(self.beliefs, self.depth + 1)
+
+
+def tapered(count: int, first: Observer, now: Observer) -> int:
+    """The beliefs that are worth keeping, of `count` at first.
+
+    On a unifilar machine the doubt dies out, and ever fewer beliefs hold what is left of it.
+    """
+    if not now.operators.is_unifilar:
+        return count
+    before, left = (max(float(x.uncertainty().upper()), 1e-12) for x in (first, now))
+    share = (left / before) ** TAPER if left < before else 1.0
+    return max(int(share * count), min(count, 2 * now.operators.size))
 
 
 def merged(operators: Operators, beliefs: Law, count: int, earlier: Law) -> Law:

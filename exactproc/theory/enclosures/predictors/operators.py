@@ -56,6 +56,7 @@ class Operators:
         self.alphabet = [d for d, matrix in enumerate(machine.matrices) if any(matrix)]
         """The machine's symbols that occur. Here they are numbered by their place in this list."""
         self.symbols = len(self.alphabet)
+        self.is_unifilar = machine.is_unifilar and not reverse
         rows: list[list[tuple[int, Ball]]] = [[] for _ in range(size)]
         with precision(128):
             law = _initial(machine)
@@ -108,14 +109,17 @@ class Operators:
         """The square roots of the beliefs, and their probabilities, for clustering.
 
         What the next step will blur in any case is blurred a little here too, but not the phase.
+        A unifilar machine blurs nothing.
         """
-        blur = np.eye(self.size)
-        if not any(self.phases):
-            blur = (2 * blur + self.matrices.sum(axis=0)) / 3
         weights = masses @ np.ones(self.size) + 1e-300
-        places = masses @ blur
-        places /= weights[:, None]
+        is_sharp = self.is_unifilar or any(self.phases)
+        places = (masses if is_sharp else masses @ self._blur) / weights[:, None]
         return np.sqrt(places, out=places), weights
+
+    @cached_property
+    def _blur(self) -> Floats:
+        blur: Floats = (2 * np.eye(self.size) + self.matrices.sum(axis=0)) / 3
+        return blur
 
     def kernels(self, depth: int) -> tuple[Kernel, Kernel]:
         """From a hidden state to the next `depth` symbols, without and with the state after."""
