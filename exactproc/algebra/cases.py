@@ -68,6 +68,8 @@ def merged(cases: Cases[R], whole: PlainRegion, hosts: int | None = None) -> Cas
 
     With `hosts`, only so many of the first cases take others in.
     """
+    if len(cases) == 1:
+        return [(whole, cases[0][1])]
     kept: Cases[R] = []
     for region, result in cases:
         for i, (general_region, general) in enumerate(kept[:hosts]):
@@ -78,7 +80,7 @@ def merged(cases: Cases[R], whole: PlainRegion, hosts: int | None = None) -> Cas
                 break
         else:
             kept.append((region, result))
-    if len(kept) < len(cases) or len(kept) == 1:  # subtracting gives simpler cells than uniting
+    if len(kept) < len(cases):  # subtracting gives simpler cells than uniting
         for region, _ in kept[1:]:
             whole -= region
         kept[0] = whole, kept[0][1]

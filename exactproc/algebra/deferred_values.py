@@ -78,8 +78,10 @@ class DeferredValue(PlainValue):
     @property
     def is_known(self) -> bool:
         """Whether no case that is printed is unknown."""
-        listed = (x for _, x in self.outline.cases)
-        return not any(isinstance(x, Unknown) and not isinstance(x, Unwritten) for x in listed)
+        for _, x in self.source.outline.cases if self.source else self.pieces:
+            if isinstance(x, Unknown) and not isinstance(x, Unwritten):
+                return False
+        return True
 
     @property
     def is_closed_form(self) -> bool:
@@ -90,10 +92,10 @@ class DeferredValue(PlainValue):
 
     def case(self, region: PlainRegion, outcome: Outcome) -> Self:
         """One of its pieces as a value. One that is unknown can still be computed at points."""
+        if len(self.pieces) == 1 and (self.source is None or isinstance(outcome, Unknown)):
+            return self
         if self.source is None or not isinstance(outcome, Unknown):
             return self.of(outcome, region)
-        if len(self.pieces) == 1:
-            return self
         return self.of(outcome, region)._defer(
             (), partial(list, [(region, outcome)]), self.source.at
         )

@@ -67,3 +67,7 @@ class Origin(NamedTuple):
     """Whether an enclosure that is the general case is the result in the special cases too."""
     lower_bound: Callable[[], Any] | None = None
     """Gives a Value in nats that the result is at least, also where the result is unknown."""
+
+    def of_entry(self, label: Hashable) -> "Origin":
+        """The origin of one entry of the result."""
+        return self._make((self.kind, (*self.arguments, label), *self[2:]))

@@ -34,6 +34,8 @@ InitialLike: TypeAlias = VectorLike | Label | None
 
 def items(x: Any, subject: str) -> list[Any]:
     """The members of a sequence or array."""
+    if type(x) in (list, tuple):
+        return list(x)
     if hasattr(x, "is_Matrix") and x.is_Matrix:
         return list(x.tolist())
     if hasattr(x, "getA"):  # NumPy's matrix, whose rows are matrices again

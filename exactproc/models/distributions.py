@@ -19,7 +19,7 @@ def driven_distribution(labels: Labels, driver: Driver[Vector], origin: Origin) 
     values = (
         Value.driven(
             driver,
-            origin._replace(arguments=(*origin.arguments, label)),
+            origin.of_entry(label),
             methodcaller("get", i, scalars.ZERO),
         )
         for i, label in enumerate(labels.items)
@@ -40,7 +40,7 @@ def distribution(
         Value.by_cases(
             [(part, v if isinstance(v, Unknown) else v.get(i, scalars.ZERO)) for part, v in found],
             region,
-            origin and origin._replace(arguments=(*origin.arguments, label)),
+            origin and origin.of_entry(label),
         )
         for i, label in enumerate(labels.items)
     )

@@ -87,18 +87,23 @@ def describe(
     ]
     if not listed and not states:
         raise InputError("a model needs at least one edge")
-    states = states or Labels("state", (edge[0] for edge in listed))
-    alphabet = Labels.alphabet([*symbols, *(edge[2] for edge in listed)])
+    sources, targets, emitted, numbers = zip(*listed) if listed else [()] * 4
+    states = states or Labels("state", sources)
+    alphabet = Labels.alphabet([*symbols, *emitted])
+    try:
+        entered = states.indices(targets)
+    except InputError:
+        source, target, symbol, _ = next(e for e in listed if str(e[1]) not in states.positions)
+        cause = mistakes.without_edges(target, states)
+        raise InputError(f"{edge_name(source, target, symbol)}: {cause}") from None
     leaving = [Leaving([], [], []) for _ in states.items]
-    positions, letters = states.positions, alphabet.positions
-    for source, target, symbol, x in listed:
-        if (j := positions.get(str(target))) is None:
-            cause = mistakes.without_edges(target, states)
-            raise InputError(f"{edge_name(source, target, symbol)}: {cause}")
-        own = leaving[states.index(source)]
-        own.targets.append(j)
-        own.symbols.append(letters[str(symbol)])
-        own.numbers.append(x)
+    for i, j, symbol, x in zip(
+        states.indices(sources), entered, alphabet.indices(emitted), numbers
+    ):
+        own_targets, own_symbols, own_numbers = leaving[i]
+        own_targets.append(j)
+        own_symbols.append(symbol)
+        own_numbers.append(x)
     return of_rows(states, alphabet, leaving, initial, assume, normalize)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from typing import Any, TypeAlias, TypeVar
 
 from exactproc.algebra import reading
@@ -24,11 +24,11 @@ class Labels:
 
     def __init__(self, kind: str, labels: Iterable[Label]):
         self.kind = kind
-        written: dict[str, Label] = {}
-        for label in labels:
-            written.setdefault(str(label), label)
-        self.items = tuple(written.values())
-        self.positions = {text: i for i, text in enumerate(written)}
+        given = list(labels)
+        texts = list(map(str, given))
+        first = dict(zip(reversed(texts), reversed(given)))
+        self.positions = dict(zip(dict.fromkeys(texts), count()))
+        self.items = tuple(map(first.__getitem__, self.positions))
 
     @staticmethod
     def alphabet(symbols: Iterable[Label]) -> "Labels":
@@ -42,8 +42,18 @@ class Labels:
         """The position of a label, which must be one of these."""
         position = self.positions.get(str(label))
         if position is None:
-            raise InputError(f"{self.kind} {label} is not one of {listing(self.items)}")
+            raise self._missing(label)
         return position
+
+    def indices(self, labels: Iterable[Label]) -> tuple[int, ...]:
+        """The positions of many labels."""
+        try:
+            return tuple(map(self.positions.__getitem__, map(str, labels)))
+        except KeyError as missing:
+            raise self._missing(*missing.args) from None
+
+    def _missing(self, label: Label) -> InputError:
+        return InputError(f"{self.kind} {label} is not one of {listing(self.items)}")
 
     def word(self, word: Iterable[Label]) -> tuple[int, ...]:
         """The positions of a sequence of symbols, or of a string of one-character symbols."""
@@ -51,7 +61,7 @@ class Labels:
             raise InputError(f"a word is a string or a sequence of symbols, not {word!r}")
         if isinstance(word, str) and len(word) > 1:
             self._require_one_reading(word)
-        letters = tuple(map(self.index, islice(word, MAX_WORD + 1)))
+        letters = self.indices(islice(word, MAX_WORD + 1))
         if len(letters) > MAX_WORD:
             raise LimitError(f"a word may have at most {MAX_WORD} symbols")
         return letters
@@ -100,9 +110,9 @@ class Distribution(Displayed, Mapping[Any, Value]):
         self._values = tuple(values)
 
     def __getitem__(self, label: Label) -> Value:
-        if str(label) not in self.labels.positions:
+        if (position := self.labels.positions.get(str(label))) is None:
             raise MissingLabel(f"{self.labels.kind} {label} is not one of {listing(self)}")
-        return self._values[self.labels.index(label)]
+        return self._values[position]
 
     def __iter__(self) -> Iterator[Label]:
         return iter(self.labels.items)

@@ -99,6 +99,8 @@ class Machine:
 
     def stationary_on(self, states: Sequence[int]) -> Vector:
         """The invariant distribution of one closed class."""
+        if len(states) == self.size:
+            return stationary_vector(self.chain)
         vector = stationary_vector(linear.block(self.chain, states))
         return {states[i]: x for i, x in vector.items()}
 

@@ -131,8 +131,9 @@ def narrowed(rows: Sequence[Row]) -> Sequence[Row]:
     """The rows in single precision, if their floats were widened from it and show it by a miss."""
 
     def misses(row: Row) -> bool:
-        if not all(type(x) is not bool and isinstance(x, float) for x in row.numbers):
-            return False
+        for x in row.numbers:
+            if not isinstance(x, float):
+                return False
         is_small = all(abs(x) <= 1 for x in row.numbers)
         return is_small and 1e-12 <= abs(math.fsum(row.numbers) - 1) < floats.slack(SINGLE)
 

@@ -1,7 +1,8 @@
 """Reading users' probabilities, and establishing that they are probabilities on a whole region."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from itertools import chain
 from typing import Any
 
 from exactproc.algebra import printing, reading
@@ -27,44 +28,42 @@ class Reader:
         self.floats = measurements.Measurements()
         self.rescaled: list[int] = []
         """The rows that `laws` has rescaled."""
-        self._plain: dict[Hashable, Scalar | None] = {}
-        """Each distinct number, and its value if that is plainly a probability or a count."""
-        known = within.names.union(self._names())
+        keys = [_keys(row.numbers) for row in rows]
+        numbers = chain.from_iterable(row.numbers for row in rows)
+        distinct = dict(zip(chain.from_iterable(keys), numbers))
+        plain = {key: self._plain_value(x) for key, x in distinct.items()}
+        known = within.names.union(*(self._names(distinct[k]) for k in plain if plain[k] is None))
         stated = reading.region(assume, known)
         self.has_assumption = stated is not EVERYWHERE
         self.region = intersection(within, stated).naming(known)
         self.places: dict[Hashable, tuple[Entry, Row, int]] = {}
-        """Each other distinct number, with where it first stands."""
-        plain = self._plain
+        """Each distinct number that is not plainly a probability or a count, and where it is."""
         self.values = [
             [
-                self._read(row, i) if (y := plain[_key(x)]) is None else y
-                for i, x in enumerate(row.numbers)
+                self._read(row, i, key) if (y := plain[key]) is None else y
+                for i, key in enumerate(own)
             ]
-            for row in rows
+            for row, own in zip(rows, keys)
         ]
         if self.has_assumption:
             self.region = reading.as_declared(self.region)
 
-    def _names(self) -> Iterable[str]:
-        for row in self.rows:
-            for i, x in enumerate(row.numbers):
-                if (key := _key(x)) not in self._plain:
-                    self._plain[key] = value = self._plain_value(x)
-                    if value is None:
-                        try:
-                            yield from reading.names(x)
-                        except (InputError, LimitError) as error:
-                            raise type(error)(f"{row.describe(i)}: {error}") from None
+    def _names(self, x: Any) -> frozenset[str]:
+        try:
+            return reading.names(x)
+        except (InputError, LimitError) as error:
+            places = ((row, i, y) for row in self.rows for i, y in enumerate(row.numbers))
+            place = next(row.describe(i) for row, i, y in places if _keys([y]) == _keys([x]))
+            raise type(error)(f"{place}: {error}") from None
 
     def _plain_value(self, x: Any) -> Scalar | None:
-        if floats.radius(x):
+        if type(x) is not str and floats.radius(x):
             return self.floats.read(x) if math.isfinite(x) and x >= 0 else None
-        return y if (y := conversion.plain_rational(x)) is not None and y >= 0 else None
+        return y if (y := conversion.plain_rational(x)) is not None and y.p >= 0 else None
 
-    def _read(self, row: Row, i: int) -> Scalar:
-        x = row.numbers[i]
-        if (key := _key(x)) not in self.places:
+    def _read(self, row: Row, i: int, key: Hashable) -> Scalar:
+        if key not in self.places:
+            x = row.numbers[i]
             try:
                 if floats.radius(x) and math.isfinite(x):
                     entry = Entry(self.floats.read(x))
@@ -157,10 +156,9 @@ class Reader:
         return [x / total for x in self.values[k]]
 
 
-def _key(x: Any) -> Hashable:
+def _keys(numbers: Sequence[Any]) -> list[Hashable]:
     """The same for numbers that are sure to be read alike. Hashing a Fraction is slower."""
-    kind = type(x)
-    return x if kind is str else (x,) if kind is float else id(x)
+    return [x if (kind := type(x)) is str else (x,) if kind is float else id(x) for x in numbers]
 
 
 def _is_plainly_valid(x: Scalar) -> bool:

@@ -169,7 +169,7 @@ def join(a: Field, b: Field) -> Field:
 def common_field(scalars: Iterable["Scalar"]) -> Field:
     """A field that contains all the scalars."""
     result = field(())
-    for each in dict.fromkeys(x.field for x in scalars if isinstance(x, Element)):
+    for each in {x.field: None for x in scalars if isinstance(x, Element)}:
         result = join(result, each)
     return result
 

@@ -1,6 +1,8 @@
 """The few polynomial operations that FLINT's Python binding lacks."""
 
+from collections.abc import Iterable
 from functools import cache, reduce
+from itertools import count, repeat
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
@@ -34,10 +36,9 @@ def univariate(polynomial: fmpq_mpoly, variable: int = 0) -> fmpq_poly:
 
 def multivariate(polynomial: fmpq_poly, context: fmpq_mpoly_ctx, variable: int = 0) -> fmpq_mpoly:
     """The inverse of `univariate`."""
-    before, after = (0,) * variable, (0,) * (context.nvars() - variable - 1)
-    return context.from_dict(
-        {(*before, power, *after): c for power, c in enumerate(polynomial.coeffs()) if c}
-    )
+    powers: list[Iterable[int]] = [repeat(0)] * context.nvars()
+    powers[variable] = count()
+    return context.from_dict(dict(zip(zip(*powers), polynomial.coeffs())))
 
 
 def factored(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:

@@ -7,7 +7,7 @@ constant, or a parameter on a curve, counts as a free variable until `quotients`
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
-from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import polynomials
@@ -31,7 +31,8 @@ class Ring:
     @staticmethod
     def of(vectors: Iterable[Mapping[Any, Scalar]]) -> "Ring":
         """The ring for all the entries of some vectors."""
-        return Ring(common_field(x for vector in vectors for x in vector.values()))
+        entries = [x for vector in vectors for x in vector.values() if type(x) is not fmpq]
+        return Ring(common_field(entries))
 
     def parts(self, x: Any) -> tuple[Member, Member]:
         """A numerator and a denominator of a scalar."""
@@ -49,6 +50,10 @@ class Ring:
 
     def cleared(self, vector: Mapping[K, Scalar]) -> tuple[dict[K, Member], Member]:
         """The numerators of a vector over a common denominator, and that denominator."""
+        if not self.variables:
+            row = fmpq_mat(1, len(vector), list(vector.values()))
+            tops, bottom = row.numer_denom()  # type: ignore[attr-defined]
+            return dict(zip(vector, tops.entries())), bottom
         parts = [self.parts(x) for x in vector.values()]
         common = self.one
         for _, bottom in parts:
@@ -88,13 +93,13 @@ class Ring:
 
 def divided(vector: dict[K, Member], guess: Member) -> tuple[dict[K, Member], Member]:
     """A vector divided by the greatest divisor of `guess` that divides it, and that divisor."""
-    while guess != 1:
-        quotients = {}
-        for i, x in vector.items():
-            quotients[i], remainder = divmod(x, guess)
-            if remainder:
-                guess = guess.gcd(x)
-                break
-        else:
-            return quotients, guess
-    return vector, guess
+    quotients: dict[K, Member] = {}
+    for i, x in vector.items():
+        if guess == 1:
+            return vector, guess
+        quotient, remainder = divmod(x, guess)
+        if remainder:
+            spare, guess = guess // (common := guess.gcd(x)), common
+            quotients, quotient = {k: y * spare for k, y in quotients.items()}, x // guess
+        quotients[i] = quotient
+    return quotients, guess

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count, groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpz
 
@@ -21,6 +21,9 @@ MAX_DEGREE = 5000
 
 FACTORED_FIRST_DEGREE = 8
 """Up to this degree, factoring is as quick as Descartes' rule."""
+
+SignTable: TypeAlias = tuple[list[Number], list[int | None]]
+"""Points that cut the line, and a scalar's sign on each piece; None at a pole."""
 
 
 class RealInterval(NamedTuple):
@@ -53,9 +56,12 @@ class Line:
     @staticmethod
     def of(points: list[Number], inside: list[bool]) -> "Line":
         """The set, with redundant points dropped."""
-        kept = [i for i in range(len(points)) if len(set(inside[2 * i : 2 * i + 3])) > 1]
-        flags = [flag for i in kept for flag in inside[2 * i + 1 : 2 * i + 3]]
-        return Line(tuple(points[i] for i in kept), (inside[0], *flags))
+        kept, flags = [], inside[:1]
+        for point, on, after in zip(points, inside[1::2], inside[2::2]):
+            if not flags[-1] == on == after:
+                kept.append(point)
+                flags += on, after
+        return Line(tuple(kept), tuple(flags))
 
     @staticmethod
     def spanning(span: RealInterval) -> "Line":
@@ -196,31 +202,25 @@ def _simplest(left: fmpq | None, right: fmpq | None) -> fmpq:
 
 def where(line: Line, x: Scalar, signs: Collection[int]) -> Line:
     """The part of a non-empty `line` on which a scalar in one parameter has one of the signs."""
-    if sign := _sign_of_linear(x, line):
-        return line if sign in signs else ~WHOLE
-    points, pieces = _sign_table(x, *line.hull)
-    return line & Line.of(points, [piece in signs for piece in pieces])
+    points, pieces = _linear_sign_table(x) or _sign_table(x, *line.hull)
+    part = line & Line(tuple(points), tuple(piece in signs for piece in pieces))
+    return line if part == line else part
 
 
-def _sign_of_linear(x: Scalar, line: Line) -> int:
-    """The one sign that a + bt has on an interval, as most probabilities do, or else 0."""
+def _linear_sign_table(x: Scalar) -> SignTable | None:
+    """That of a + bt, as most probabilities are; None for any other scalar."""
     if not isinstance(x, Element) or x.field.modulus is not None or not x.bottom.is_one():
-        return 0
-    ends = [end for end in line.points if isinstance(end, fmpq)]
-    if x.top.total_degree() > 1 or line.inside[::2] != (False, True, False) or len(ends) < 2:
-        return 0
-    count = len(x.field.parameters)
-    left, right = x.top(*[ends[0]] * count), x.top(*[ends[1]] * count)
-    if left * right < 0 or (line.inside[1] and not left) or (line.inside[3] and not right):
-        return 0
-    return 1 if left + right > 0 else -1
+        return None
+    if x.top.total_degree() != 1:
+        return None
+    slope, *constant = x.top.coeffs()
+    sign = 1 if slope.p > 0 else -1
+    return [-constant[0] / slope if constant else scalars.ZERO], [-sign, 0, sign]
 
 
 @caches.remembered(8192)
-def _sign_table(
-    x: Scalar, lower: fmpq | None, upper: fmpq | None
-) -> tuple[list[Number], list[int | None]]:
-    """Cut points and the sign on each piece between `lower` and `upper`; None at a pole."""
+def _sign_table(x: Scalar, lower: fmpq | None, upper: fmpq | None) -> SignTable:
+    """That of any scalar. It holds between `lower` and `upper`."""
     (name,) = scalars.parameters(x)
     within = None if lower is None or upper is None else (lower, upper)
     known: dict[Scalar, int | None] = {}

@@ -77,13 +77,16 @@ class PlainRegion:
 
     def where(self, x: Scalar, signs: Signs) -> Self:
         """The part on which a scalar is defined and has one of the signs."""
-        return self.meeting({x: signs})
+        parts = [part for cell in self.cells for part in cell.where(x, signs)]
+        return self._narrowed(parts).naming(scalars.parameters(x))
 
     def meeting(self, conditions: dict[Scalar, Signs]) -> Self:
         """The part on which several scalars have given signs."""
-        parts = tuple(part for cell in self.cells for part in cell.meeting(conditions))
-        found = self if self.names and parts == self.cells else self._made_of(parts)
-        return found.naming(n for x in conditions for n in scalars.parameters(x))
+        parts = [part for cell in self.cells for part in cell.meeting(conditions)]
+        return self._narrowed(parts).naming(n for x in conditions for n in scalars.parameters(x))
+
+    def _narrowed(self, parts: list[Cell]) -> Self:
+        return self if self.names and tuple(parts) == self.cells else self._made_of(parts)
 
     def on(self, name: str, line: Line) -> Self:
         """The part on which a parameter lies on a line."""

@@ -249,6 +249,8 @@ class _Parser:
         return Node("name", (name,))
 
     def number(self, token: str) -> Node:
+        if token.isdigit():
+            return Node("number", (fmpq(fmpz(token)),))
         value = decimal(token)
         self.total_exponent += abs(int(token.lower().partition("e")[2] or 0))
         if self.total_exponent > MAX_TOTAL_EXPONENT:

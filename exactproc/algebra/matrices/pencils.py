@@ -5,11 +5,11 @@ characteristic polynomial of M, and by Cayley–Hamilton the numerators follow f
 rule. That is one cubic step per prime, where interpolation would take one per prime and point.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count, pairwise
 from math import prod
 
-from flint import fmpz_mat, fmpz_poly, nmod, nmod_mat, nmod_poly
+from flint import fmpz_mat, fmpz_poly, nmod_mat, nmod_poly
 
 from exactproc.algebra.exact import residues
 
@@ -25,22 +25,22 @@ def _degree(column: Mapping[int, fmpz_poly]) -> int:
     return max(1, *(x.degree() for x in column.values()))
 
 
-def cofactors(columns: Columns, row: int) -> list[fmpz_poly]:
-    """The cofactors of one row of a non-singular matrix, which is given by its sparse columns."""
+def cofactors(columns: Columns, row: int, wanted: Collection[int]) -> dict[int, fmpz_poly]:
+    """Some cofactors of one row of a non-singular matrix, which is given by its sparse columns."""
     origin = _regular_point(columns)
-    moved = [{i: x(fmpz_poly([origin, 1])) for i, x in column.items()} for column in columns]
+    shift = fmpz_poly([origin, 1])
+    moved = [{i: x(shift) for i, x in column.items()} for column in columns]
     constant, linear = _linearized(moved)
     # No coefficient of a minor exceeds the product of the columns' sums of absolute coefficients.
     bound = prod(sum(abs(c) for x in column.values() for c in x.coeffs()) for column in moved)
-    unknowns, terms = len(columns), constant.nrows()
-    found = residues.Remainders(unknowns * terms)
+    found = residues.Remainders(len(wanted) * constant.nrows())
     for prime in residues.primes():
         if found.modulus > 2 * bound:
             break
         if vectors := _numerators(nmod_mat(constant, prime), nmod_mat(linear, prime), row):
-            found.include((x for vector in vectors for x in vector[:unknowns]), prime)
-    integers = found.integers()
-    return [fmpz_poly(integers[j::unknowns])(fmpz_poly([-origin, 1])) for j in range(unknowns)]
+            found.include([vector[j, 0] for vector in vectors for j in wanted], prime)
+    integers, back = found.integers(), fmpz_poly([-origin, 1])
+    return {j: fmpz_poly(integers[k :: len(wanted)])(back) for k, j in enumerate(wanted)}
 
 
 def _regular_point(columns: Columns) -> int:
@@ -70,7 +70,7 @@ def _linearized(columns: Columns) -> tuple[fmpz_mat, fmpz_mat]:
     return constant, linear
 
 
-def _numerators(constant: nmod_mat, linear: nmod_mat, row: int) -> list[list[nmod]]:
+def _numerators(constant: nmod_mat, linear: nmod_mat, row: int) -> list[nmod_mat]:
     """The coefficients of 1, t, t², ... in a column of the adjugate; none if A is singular."""
     if not (determinant := constant.det()):
         return []
@@ -81,4 +81,4 @@ def _numerators(constant: nmod_mat, linear: nmod_mat, row: int) -> list[list[nmo
     vectors = [start]
     for coefficient in step.charpoly().coeffs()[-2:0:-1]:
         vectors.append(step * vectors[-1] + start * coefficient)
-    return [vector.entries() for vector in vectors]
+    return vectors

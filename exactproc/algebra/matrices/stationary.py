@@ -1,8 +1,8 @@
 """The stationary vector of an irreducible stochastic matrix.
 
 States are eliminated without fractions, always the one that creates the fewest new edges. That
-solves banded and tree-like chains outright. Other chains leave a dense core. Over ℚ, FLINT
-solves that faster than further elimination would; in one parameter, `pencils` does.
+solves tree-like chains outright. Other chains leave a core. Over ℚ, `shooting` solves a narrow one,
+such as a band or a grid, and FLINT a dense one; in one parameter, `pencils` does.
 """
 
 from heapq import heapify, heappop, heappush
@@ -14,10 +14,13 @@ from flint import fmpz_mat
 from exactproc.algebra.exact import rings, sizes
 from exactproc.algebra.exact.rings import Member, Ring
 from exactproc.algebra.exact.scalars import ONE
-from exactproc.algebra.matrices import pencils
+from exactproc.algebra.matrices import pencils, shooting
 from exactproc.algebra.matrices.linear import Matrix, Vector
 
 Weights: TypeAlias = dict[int, Member]
+
+SEEDS_PER_ROOT = 1.5
+"""Over ℚ, shooting pays if its seeds are at most this many times the root of the states."""
 
 FILL_PER_STATE = 0.3
 """Over ℚ, elimination ends when a step would update this many entries per remaining state."""
@@ -42,19 +45,26 @@ def stationary_vector(matrix: Matrix) -> Vector:
         return {0: ONE}
     ring = Ring.of(matrix)
     # Multiplying the rates out of a state by a number divides its weight by that number.
-    rates, scales = zip(
-        *(ring.cleared({j: x for j, x in row.items() if j != i}) for i, row in enumerate(matrix))
-    )
+    rates, scales = zip(*(ring.cleared(_without(row, i)) for i, row in enumerate(matrix)))
     found = _weights(rates, ring)
     weights = {i: found[i] * scale for i, scale in enumerate(scales)}
-    weights, _ = rings.divided(weights, weights[0])
-    return ring.quotients(weights, sum(weights.values()))
+    total = sum(weights.values())
+    weights, common = rings.divided(weights, weights[0].gcd(total))
+    return ring.quotients(weights, total // common)
+
+
+def _without(row: Vector, i: int) -> Vector:
+    return {j: x for j, x in row.items() if j != i} if i in row else row
 
 
 def _weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
     """A non-zero solution of the balance equations, without fractions."""
-    balance = _Balance(rates, ring.one)
+    balance = _Balance(rates, ring)
     if not ring.variables:
+        balance.eliminate(2)
+        left = len(balance.inflows)
+        if plan := shooting.plan(balance.equations(), min(left / 3, SEEDS_PER_ROOT * left**0.5)):
+            return balance.extended(shooting.solution(plan))
         balance.eliminate(4, FILL_PER_STATE)
         return balance.extended(balance.integer_solution())
     if ring.variables == 1 and pencils.size(rates) <= MAX_PENCIL_GROWTH * len(rates):
@@ -64,7 +74,7 @@ def _weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
             columns = [{**row, i: -sum(row.values())} for i, row in enumerate(rates)]
             for i, column in enumerate(columns):
                 column[0] = ring.one * (i == 0)
-            return dict(enumerate(pencils.cofactors(columns, 0)))
+            return balance.substituted(pencils.cofactors(columns, 0, balance.inflows))
     balance.eliminate(inf)
     return balance.extended(dict.fromkeys(balance.inflows, ring.one))
 
@@ -72,16 +82,18 @@ def _weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
 class _Balance:
     """For each remaining state j, the equation outflows[j] · x_j = Σ inflows[j][i] · x_i."""
 
-    def __init__(self, rates: tuple[Weights, ...], one: Member):
+    def __init__(self, rates: tuple[Weights, ...], ring: Ring):
+        self.can_outgrow = ring.variables > 1
+        """Whether a product may be too large for memory."""
         self.outflows = [sum(row.values()) for row in rates]
         self.inflows: dict[int, Weights] = {j: {} for j in range(len(rates))}
         for i, row in enumerate(rates):
             for j, x in row.items():
                 self.inflows[j][i] = x
         self.targets = [set(row) for row in rates]
-        self.scales = [one] * len(rates)
+        self.scales = [ring.one] * len(rates)
         """Each equation is this multiple of what elimination with fractions would give."""
-        self.minor = one
+        self.minor = ring.one
         """The determinant of the equations of the eliminated states."""
         self.eliminated: list[tuple[int, Weights]] = []
 
@@ -113,20 +125,27 @@ class _Balance:
         self.minor = self.minor * pivot // self.scales[k]
         for j in targets:
             rate = self.inflows[j].pop(k)
-            sizes.require_step(pivot, self.inflows[j].values())
-            sizes.require_step(rate, sources.values())
+            if self.can_outgrow:
+                sizes.require_step(pivot, self.inflows[j].values())
+                sizes.require_step(rate, sources.values())
             inflow = {i: x * pivot for i, x in self.inflows[j].items()}
             for i, x in sources.items():
                 inflow[i] = inflow[i] + rate * x if i in inflow else rate * x
             inflow[j] = self.outflows[j] * pivot - inflow.get(j, 0)
             # What cancels is the minor of the eliminated states on which both equations rest.
-            inflow, common = rings.divided(inflow, self.scales[j].gcd(self.scales[k]))
-            self.inflows[j], self.outflows[j] = inflow, inflow.pop(j)
-            self.scales[j] = self.scales[j] // common * pivot
+            scale = self.scales[j]
+            if (common := scale.gcd(self.scales[k])) != 1:
+                inflow, common = rings.divided(inflow, common)
+                scale //= common
+            self.inflows[j], self.outflows[j], self.scales[j] = inflow, inflow.pop(j), scale * pivot
         for i in sources:
             self.targets[i] |= targets
             self.targets[i] -= {i, k}
         return targets.union(sources)
+
+    def equations(self) -> dict[int, Weights]:
+        """Those of the remaining states, with all terms on one side."""
+        return {j: {**inflow, j: -self.outflows[j]} for j, inflow in self.inflows.items()}
 
     def integer_solution(self) -> Weights:
         """Weights of the remaining states, by one dense solve in which the last has weight 1."""
@@ -145,9 +164,12 @@ class _Balance:
 
     def extended(self, core: Weights) -> Weights:
         """Weights of all states. By Cramer's rule, the factor `minor` makes each division exact."""
-        weights = {i: x * self.minor for i, x in core.items()}
+        return self.substituted({i: x * self.minor for i, x in core.items()})
+
+    def substituted(self, weights: Weights) -> Weights:
+        """Weights of all states, from those of the core in a solution without fractions."""
         for k, sources in reversed(self.eliminated):
-            for i, x in sources.items():
+            for i, x in sources.items() if self.can_outgrow else ():
                 sizes.require_step(x, [weights[i]])
-            weights[k] = sum(x * weights[i] for i, x in sources.items()) // self.outflows[k]
+            weights[k] = sum([x * weights[i] for i, x in sources.items()]) // self.outflows[k]
         return weights

@@ -5,11 +5,12 @@ from itertools import islice
 from random import Random
 
 import pytest
+from flint import fmpz
 from oracles import Naive
 
 import exactproc as xp
 from exactproc.algebra.exact import residues
-from exactproc.algebra.matrices import pencils, stationary
+from exactproc.algebra.matrices import pencils, shooting, stationary
 
 POINT = {"p": Fraction(2, 7), "q": Fraction(3, 5), "r": Fraction(1, 9)}
 
@@ -54,6 +55,24 @@ def test_elimination(states, edges, shares, width, seed):
     assert_agrees_at_point(chain(seed, states, edges or 2, shares, width))
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("states", "edges", "width"), [(24, 0, 2), (30, 0, 4), (40, 3, None)])
+def test_shooting(monkeypatch, states, edges, width, seed):
+    plans, solution = [], shooting.solution
+    monkeypatch.setattr(stationary, "SEEDS_PER_ROOT", 100)
+    monkeypatch.setattr(shooting, "solution", lambda plan: plans.append(plan) or solution(plan))
+    assert_agrees_at_point(chain(seed, states, edges or 2, ["1/3", "5/7", "1e-9"], width))
+    assert plans and len(plans[0].seeds) <= (width or 13)
+
+
+def test_shooting_from_one_seed():
+    # On a cycle whose rates are 2, 3 and 5, each weight is inversely proportional to its rate.
+    rates = [fmpz(2), fmpz(3), fmpz(5)]
+    plan = shooting.plan({j: {j: -rates[j], (j - 1) % 3: rates[j - 1]} for j in range(3)}, 1)
+    found = shooting.solution(plan)
+    assert found[0] * 2 == found[1] * 3 == found[2] * 5 != 0
+
+
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("shares", [["p"], ["p", "p^3", "p/(2 + p)", "1/2"], ["p*(1 - p)", "p"]])
 def test_pencils(monkeypatch, shares, seed):
@@ -66,7 +85,7 @@ def test_pencils_skip_primes_that_divide_the_determinant():
     first, second = islice(residues.primes(), 1, 3)
     ring = stationary.Ring.of([{0: xp.value("p").scalar()}])
     a, b, c = (ring.parts(xp.value(x).scalar())[0] for x in (f"{first * second} + p", "p", "1 + p"))
-    assert pencils.cofactors([{0: a, 1: b}, {0: b, 1: c}], 0) == [c, -b]
+    assert pencils.cofactors([{0: a, 1: b}, {0: b, 1: c}], 0, [0, 1]) == {0: c, 1: -b}
 
 
 @pytest.mark.parametrize("shares", [["sqrt(2)/2", "1/3"], ["sqrt(2)/2", "sqrt(3)/3", "p"]])
