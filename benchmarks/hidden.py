@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from pydoc_data.topics import topics
 from time import process_time
 
 import numpy as np
@@ -70,9 +70,8 @@ def fitted(size, symbols, random):
 
 
 def fitted_to_text(random):
-    """50 states for 20,000 characters of the manual, in 30 symbols."""
-    pages = sorted((Path(__file__).parent.parent / "docs").rglob("*.md"))
-    text, letters = " ".join(page.read_text() for page in pages), "abcdefghijklmnopqrstuvwxyz ,.-"
+    """50 states for 20,000 characters of Python's language reference, in 30 symbols."""
+    text, letters = " ".join(topics.values()), "abcdefghijklmnopqrstuvwxyz ,.-"
     data = [letters.index(c) for c in " ".join(text.lower().split()) if c in letters]
     return fit(data[:20_000], 50, 30, random)
 

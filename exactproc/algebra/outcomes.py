@@ -70,4 +70,4 @@ class Origin(NamedTuple):
 
     def of_entry(self, label: Hashable) -> "Origin":
         """The origin of one entry of the result."""
-        return self._make((self.kind, (*self.arguments, label), *self[2:]))
+        return Origin(self.kind, (*self.arguments, label), *self[2:])

@@ -130,7 +130,9 @@ class PlainValue:
 
     def constant(self) -> Number | Infinite:
         """The one outcome of a value that does not depend on parameters."""
-        pieces = cases.merged(piecewise.substitute(self.pieces, {}), self.region)
+        pieces = self.pieces
+        if self.region.names:  # each may be pinned to one value
+            pieces = cases.merged(piecewise.substitute(pieces, {}), self.region)
         x = pieces[0][1]
         if len(pieces) == 1:
             if isinstance(x, Unknown):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+from exactproc import guards
 from exactproc.errors import Error, InputError, excerpt
 from exactproc.formats import fields
 from exactproc.formats.files import located
 from exactproc.formats.requests import Request
-from exactproc.models import edges, flavours
+from exactproc.models import flavours
 from exactproc.models.edges import Description
 from exactproc.models.floats import Coarse
 from exactproc.models.hmm import HMM
@@ -159,7 +160,7 @@ def _chain(
 ) -> Description:
     """With actions, one move may stand several times, and its probabilities then add up."""
     sources = {move.source for move in moves}
-    edges.require_few(max(len(sources), counts.get("states", 0)))
+    guards.require_few_states(max(len(sources), counts.get("states", 0)))
     if counts.get("transitions", len(moves)) != len(moves):
         raise InputError(
             f"{counts['transitions']} transitions are announced, but {len(moves)} follow "

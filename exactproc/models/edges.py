@@ -7,21 +7,20 @@ from functools import partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeAlias
 
+from exactproc import guards
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Rational, Scalar
 from exactproc.algebra.language import conversion
 from exactproc.algebra.matrices import linear, sparse
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.values import Region
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError
 from exactproc.models import arrays, edge_strings, floats, frames, mistakes
 from exactproc.models.floats import Rounding
 from exactproc.models.labels import Label, Labels
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
 from exactproc.models.validation import Reader, Row
-
-MAX_STATES = 100_000
 
 EdgesLike: TypeAlias = str | Iterable[Sequence[object]] | arrays.Array
 """(source, target, symbol, probability) rows, a frame with those headings, or an edge string."""
@@ -125,7 +124,7 @@ def of_rows(
     normalize: bool,
 ) -> Description:
     """Reads and validates each state's edges."""
-    require_few(len(states))
+    guards.require_few_states(len(states))
 
     def name(source: int, i: int) -> str:
         target, symbol = leaving[source].targets[i], leaving[source].symbols[i]
@@ -144,12 +143,6 @@ def of_rows(
     )
     described = assemble(states, alphabet, numbered, reader, read[len(rows) :])
     return described._replace(is_interior=not reader.has_assumption)
-
-
-def require_few(states: int) -> None:
-    """Refuses more states than a model may have."""
-    if states > MAX_STATES:
-        raise LimitError(f"a model may have at most {MAX_STATES:,} states")
 
 
 def _fields(edge: Any, number: int) -> Sequence[Any]:

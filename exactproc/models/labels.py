@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import count, islice
 from typing import Any, TypeAlias, TypeVar
 
+from exactproc import guards
 from exactproc.algebra import reading
 from exactproc.algebra.displays import Displayed
 from exactproc.algebra.types import NumberLike, Substitution
 from exactproc.algebra.values import Region, Value
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError
 
 Label: TypeAlias = Hashable
 T = TypeVar("T")
@@ -62,8 +63,7 @@ class Labels:
         if isinstance(word, str) and len(word) > 1:
             self._require_one_reading(word)
         letters = self.indices(islice(word, MAX_WORD + 1))
-        if len(letters) > MAX_WORD:
-            raise LimitError(f"a word may have at most {MAX_WORD} symbols")
+        guards.require("the length of a word", len(letters), MAX_WORD, "split it")
         return letters
 
     def _require_one_reading(self, word: str) -> None:

@@ -9,12 +9,14 @@ from functools import cache
 from itertools import count
 from math import isqrt, prod
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpz, nmod, nmod_poly
 
 from exactproc.algebra.exact import polynomials
 from exactproc.algebra.exact.fields import Element, Field, Scalar, common_field
+
+Whole = TypeVar("Whole", int, fmpz)
 
 Residues: TypeAlias = dict[int, int]
 """A sparse vector modulo a prime."""
@@ -84,12 +86,18 @@ def fraction(residue: int, modulus: int) -> fmpq | None:
     1/3
     """
     bound = isqrt(modulus) >> 4
-    earlier, top, before, bottom = modulus, residue, 0, 1
-    while top > bound:
-        quotient = earlier // top
-        earlier, top = top, earlier - quotient * top
-        before, bottom = bottom, before - quotient * bottom
+    top, bottom = short_multiple(residue, modulus, bound)
     return fmpq(top, bottom) if abs(bottom) <= bound else None
+
+
+def short_multiple(residue: Whole, modulus: Whole, bound: Whole) -> tuple[Whole, Whole]:
+    """The first remainder within the bound in Euclid's algorithm, and which multiple it is."""
+    earlier, top, before, bottom = modulus, residue, 0 * bound, 0 * bound + 1
+    while top > bound:
+        quotient, remainder = divmod(earlier, top)
+        earlier, top = top, remainder
+        before, bottom = bottom, before - quotient * bottom
+    return top, bottom
 
 
 class Remainders:

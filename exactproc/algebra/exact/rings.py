@@ -5,7 +5,7 @@ constant, or a parameter on a curve, counts as a free variable until `quotients`
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
@@ -51,8 +51,8 @@ class Ring:
     def cleared(self, vector: Mapping[K, Scalar]) -> tuple[dict[K, Member], Member]:
         """The numerators of a vector over a common denominator, and that denominator."""
         if not self.variables:
-            row = fmpq_mat(1, len(vector), list(vector.values()))
-            tops, bottom = row.numer_denom()  # type: ignore[attr-defined]
+            row = fmpq_mat(1, len(vector), cast(list[fmpq], list(vector.values())))
+            tops, bottom = row.numer_denom()
             return dict(zip(vector, tops.entries())), bottom
         parts = [self.parts(x) for x in vector.values()]
         common = self.one

@@ -42,7 +42,8 @@ def plan(equations: dict[int, Terms], most: float) -> Plan | None:
     lacking = {j: len(terms) for j, terms in equations.items()}
     queue = [(count, j) for j, count in lacking.items()]
     heapify(queue)
-    seeds, steps, unused = [], [], dict(equations)
+    seeds: list[int] = []
+    steps, unused = [], dict(equations)
     while uses:
         count, j = heappop(queue)
         if count != lacking[j]:
@@ -77,7 +78,7 @@ def _seed_equations(plan: Plan, scale: fmpz) -> list[list[fmpz]]:
     """All unused equations but one. With the seeds 1, t, t², ... one pass gives them whole."""
     count = len(plan.seeds)
     values = _followed(plan, [fmpz_poly([scale]).left_shift(k) for k in range(count)])
-    sums = (sum(values[i] * c for i, c in terms.items()) for terms in plan.unused[1:])
+    sums = (reduce(add, [values[i] * c for i, c in terms.items()]) for terms in plan.unused[1:])
     return [(x / x.content()).coeffs() + [0] * (count - len(x)) for x in sums]
 
 

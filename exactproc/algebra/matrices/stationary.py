@@ -2,7 +2,8 @@
 
 States are eliminated without fractions, always the one that creates the fewest new edges. That
 solves tree-like chains outright. Other chains leave a core. Over ℚ, `shooting` solves a narrow one,
-such as a band or a grid, and FLINT a dense one; in one parameter, `pencils` does.
+such as a band or a grid, FLINT a dense one and `refinement` a large one; in one parameter,
+`pencils` does.
 """
 
 from heapq import heapify, heappop, heappush
@@ -21,6 +22,9 @@ Weights: TypeAlias = dict[int, Member]
 
 SEEDS_PER_ROOT = 1.5
 """Over ℚ, shooting pays if its seeds are at most this many times the root of the states."""
+
+MAX_EXACT_CORE, MAX_FLOAT_FILL = 450, 40
+"""Over ℚ, a larger core left by steps of that fill repays loading NumPy for `refinement`."""
 
 FILL_PER_STATE = 0.3
 """Over ℚ, elimination ends when a step would update this many entries per remaining state."""
@@ -59,14 +63,9 @@ def _without(row: Vector, i: int) -> Vector:
 
 def _weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
     """A non-zero solution of the balance equations, without fractions."""
-    balance = _Balance(rates, ring)
     if not ring.variables:
-        balance.eliminate(2)
-        left = len(balance.inflows)
-        if plan := shooting.plan(balance.equations(), min(left / 3, SEEDS_PER_ROOT * left**0.5)):
-            return balance.extended(shooting.solution(plan))
-        balance.eliminate(4, FILL_PER_STATE)
-        return balance.extended(balance.integer_solution())
+        return _integer_weights(rates, ring)
+    balance = _Balance(rates, ring)
     if ring.variables == 1 and pencils.size(rates) <= MAX_PENCIL_GROWTH * len(rates):
         balance.eliminate(MAX_POLYNOMIAL_FILL)
         if len(balance.inflows) > MAX_POLYNOMIAL_CORE:
@@ -77,6 +76,23 @@ def _weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
             return balance.substituted(pencils.cofactors(columns, 0, balance.inflows))
     balance.eliminate(inf)
     return balance.extended(dict.fromkeys(balance.inflows, ring.one))
+
+
+def _integer_weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
+    balance = _Balance(rates, ring)
+    balance.eliminate(2)
+    size = len(balance.inflows)
+    if plan := shooting.plan(balance.equations(), min(size / 3, SEEDS_PER_ROOT * size**0.5)):
+        return balance.extended(shooting.solution(plan))
+    if size > MAX_EXACT_CORE:
+        balance.eliminate(MAX_FLOAT_FILL)
+    if len(balance.inflows) > MAX_EXACT_CORE:
+        from exactproc.algebra.matrices import refinement
+
+        if weights := refinement.solution(_Balance(rates, ring).equations(), balance.inflows):
+            return weights
+    balance.eliminate(4, FILL_PER_STATE)
+    return balance.extended(balance.integer_solution())
 
 
 class _Balance:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from exactproc.algebra.reals import forms
+from exactproc.algebra import entropies
 from exactproc.algebra.reals.balls import Ball
 from exactproc.algebra.reals.forms import Number
 from exactproc.algebra.types import NumberLike
@@ -74,8 +74,7 @@ def rate(component: Component, budget: Budget) -> Number:
 
 def emission_entropy(machine: Machine) -> Number:
     """Σ μ(g) H(K_g), the entropy of the next symbol given the state."""
-    law = machine.initial
-    return forms.total(forms.entropy(machine.emissions[g].values()) * law[g] for g in law)
+    return entropies.mean(machine.initial, machine.emissions)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from oracles import Naive
 
 import exactproc as xp
 from exactproc.algebra.exact import residues
-from exactproc.algebra.matrices import pencils, shooting, stationary
+from exactproc.algebra.matrices import pencils, refinement, shooting, stationary
 
 POINT = {"p": Fraction(2, 7), "q": Fraction(3, 5), "r": Fraction(1, 9)}
 
@@ -63,6 +63,55 @@ def test_shooting(monkeypatch, states, edges, width, seed):
     monkeypatch.setattr(shooting, "solution", lambda plan: plans.append(plan) or solution(plan))
     assert_agrees_at_point(chain(seed, states, edges or 2, ["1/3", "5/7", "1e-9"], width))
     assert plans and len(plans[0].seeds) <= (width or 13)
+
+
+@pytest.fixture
+def refined(monkeypatch):
+    """Sends every chain to the refinement, and lists whether it succeeded."""
+    results, solution = [], refinement.solution
+
+    def recorded(*arguments):
+        results.append((found := solution(*arguments)) is not None)
+        return found
+
+    monkeypatch.setattr(stationary, "SEEDS_PER_ROOT", 0)
+    monkeypatch.setattr(stationary, "MAX_EXACT_CORE", 1)
+    monkeypatch.setattr(stationary, "MAX_FLOAT_FILL", 4)
+    monkeypatch.setattr(refinement, "solution", recorded)
+    return results
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("states", "edges", "shares"),
+    [
+        (25, 3, ["1/3", "5/7"]),
+        (8, 30, ["1/2"]),
+        (16, 4, ["0.123456789012345", "0.376543210987655"]),
+    ],
+)
+def test_refinement(refined, states, edges, shares, seed):
+    assert_agrees_at_point(chain(seed, states, edges, shares))
+    assert refined and all(refined)
+
+
+@pytest.mark.parametrize("leak", [10**12, 10**16, 10**30])
+def test_a_chain_that_nearly_splits(refined, leak):
+    edges = [
+        (g, h, 0, f"{leak * (1 + g * h % 3) if g // 4 == h // 4 else 1}")
+        for g in range(8)
+        for h in range(8)
+    ]
+    totals = [sum(int(x) for source, *_, x in edges if source == g) for g in range(8)]
+    assert_agrees_at_point([(g, h, d, f"{x}/{totals[g]}") for g, h, d, x in edges])
+    assert refined
+
+
+def test_wrong_digits_are_never_accepted(refined, monkeypatch):
+    numerators = refinement._numerators
+    monkeypatch.setattr(refinement, "_numerators", lambda *x: [y + 1 for y in numerators(*x)])
+    assert_agrees_at_point(chain(1, 20, 4, ["1/3"]))
+    assert refined and not any(refined)
 
 
 def test_shooting_from_one_seed():
