@@ -14,7 +14,7 @@ from exactproc.claims import as_tests, claim_files, claims_in, judge
 
 PAGE = (Path(__file__).parent.parent / "docs/reference/sources.md").read_text(encoding="utf-8")
 RELIANCE = PAGE.partition("## What the engine relies on")[2].partition("\n## ")[0]
-ANALYSIS = re.search(r"The causal analysis is (.*?)\.\n", RELIANCE, re.DOTALL)[1]
+ANALYSIS = re.search(r"analysis\" stands for (.*?)\.\n", RELIANCE, re.DOTALL)[1]
 ROWS = [
     (
         results.split("; "),

@@ -63,7 +63,7 @@ class Labels:
         if isinstance(word, str) and len(word) > 1:
             self._require_one_reading(word)
         letters = self.indices(islice(word, MAX_WORD + 1))
-        guards.require("the length of a word", len(letters), MAX_WORD, "split it")
+        guards.require("the number of symbols in a word", len(letters), MAX_WORD, "split it")
         return letters
 
     def _require_one_reading(self, word: str) -> None:
