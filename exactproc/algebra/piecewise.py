@@ -23,6 +23,8 @@ from exactproc.errors import LimitError
 Pieces: TypeAlias = list[tuple[PlainRegion, Outcome]]
 DIVISION_BY_ZERO = Undefined("division by zero")
 INFINITY_OVER_INFINITY = Undefined("oo / oo")
+LOG_OF_NEGATIVE = Undefined("logarithm of a negative number")
+LOG_OF_POLE = Undefined(DIVISION_BY_ZERO.reason, vanishes_beside_zero=True)
 LOG_ZERO = Infinite(-1, logarithmic=True)
 
 
@@ -159,11 +161,11 @@ def power(region: PlainRegion, x: Outcome, exponent: int) -> Pieces:
 def log(region: PlainRegion, x: Outcome) -> Pieces:
     """The natural logarithm on one region."""
     if isinstance(x, Unknown):
-        return [(region, Undefined(x.reason, True) if x == DIVISION_BY_ZERO else worse(x, x))]
+        return [(region, LOG_OF_POLE if x == DIVISION_BY_ZERO else worse(x, x))]
 
     def rule(sign: int) -> Outcome:
         if sign <= 0:
-            return Undefined("logarithm of a negative number") if sign else LOG_ZERO
+            return LOG_OF_NEGATIVE if sign else LOG_ZERO
         return x if isinstance(x, Infinite) else forms.log(x)
 
     return _by_sign(x, region, rule)

@@ -61,6 +61,20 @@ def test_what_is_zero_at_zero(text):
     assert xp.value(text, RANGE).subs(p=0) == xp.value(text, "p = 0") == 0
 
 
+@pytest.mark.parametrize(
+    "text", ["p*log(-1/p^2)", "p*log2(-2 - 1/p^4)", "p*H(2 + 1/p^2)", "p*log(-log(1 + p^2)/p^2)"]
+)
+def test_a_pole_among_negative_arguments_has_no_value(text):
+    with pytest.raises(xp.InputError, match="has no value"):
+        xp.value(text)
+
+
+def test_a_pole_counts_only_beside_points_that_have_a_value():
+    assert xp.value("p*log((q - 1)/p^2)").region == "p = 0 and q >= 1 or q > 1"
+    assert xp.value("(p + q)*H(p/(p + q))").region == "p*q >= 0"
+    assert xp.value("p*log(q/p)", "0 <= p, 0 < q").subs(p=0) == 0
+
+
 def test_operators_follow_the_same_rules():
     p = xp.value("p", RANGE)
     assert (p * xp.log(p)).subs(p=0) == 0

@@ -68,6 +68,12 @@ class Cell:
         """The parameters that the cell constrains."""
         return frozenset(self.lines).union(*map(scalars.parameters, self.conditions))
 
+    def with_boundary(self) -> "Cell":
+        """A closed set that holds the cell: each strict inequality is made weak."""
+        lines = {name: line.closure() for name, line in self.lines.items()}
+        conditions = {x: signs | ZERO for x, signs in self.conditions.items() if signs != NONZERO}
+        return Cell({name: line for name, line in lines.items() if line != WHOLE}, conditions)
+
     @cached_property
     def pinned(self) -> dict[str, Scalar]:
         """The parameters that have a single value."""

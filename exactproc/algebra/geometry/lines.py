@@ -77,6 +77,11 @@ class Line:
     def __bool__(self) -> bool:
         return any(self.inside)
 
+    def closure(self) -> "Line":
+        """The set with the ends of its intervals."""
+        flags = [any(self.inside[i - i % 2 : i + 1 + i % 2]) for i in range(len(self.inside))]
+        return Line.of(list(self.points), flags)
+
     def __invert__(self) -> "Line":
         return Line(self.points, tuple(not flag for flag in self.inside))
 

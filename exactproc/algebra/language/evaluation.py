@@ -15,7 +15,13 @@ from exactproc.algebra.geometry.cells import ZERO as VANISHING
 from exactproc.algebra.geometry.regions import EVERYWHERE, NOWHERE, PlainRegion
 from exactproc.algebra.language.syntax import Node
 from exactproc.algebra.outcomes import INFINITY, Infinite, Outcome, Undefined, Unknown
-from exactproc.algebra.piecewise import DIVISION_BY_ZERO, INFINITY_OVER_INFINITY, Pieces
+from exactproc.algebra.piecewise import (
+    DIVISION_BY_ZERO,
+    INFINITY_OVER_INFINITY,
+    LOG_OF_NEGATIVE,
+    LOG_OF_POLE,
+    Pieces,
+)
 from exactproc.algebra.plain_values import PlainValue
 from exactproc.algebra.reals import forms
 from exactproc.errors import DomainError, InputError, LimitError, UndecidedError
@@ -82,12 +88,11 @@ class Evaluation:
                 return self._power(operands[0], exponent(self.argument(operands[1])))
             case "sqrt":
                 return self._power(operands[0], ONE / 2)
-            case "log" | "ln":
-                return self.argument(operands[0]).mapped(self._log)
-            case "log2":
-                return _in_bits(self.argument(operands[0]).mapped(self._log))
+            case "log" | "ln" | "log2":
+                nats = _without_stray_poles(self.argument(operands[0]).mapped(self._log))
+                return _in_bits(nats) if operator == "log2" else nats
             case "H" | "H2":
-                nats = self._binary_entropy(self.argument(operands[0]))
+                nats = _without_stray_poles(self._binary_entropy(self.argument(operands[0])))
                 return nats if operator == "H" else _in_bits(nats)
             case "abs":
                 return self.argument(operands[0]).mapped(piecewise.absolute)
@@ -120,8 +125,7 @@ class Evaluation:
         nats = -x.times(x.mapped(self._log)).plus(rest.times(rest.mapped(self._log)))
         poles = NOWHERE.beside(*(part for part, y in x.pieces if y == DIVISION_BY_ZERO))
         # As for 0 log(1/0): the weight of an entropy vanishes where its condition cannot occur.
-        weightless = Undefined(DIVISION_BY_ZERO.reason, vanishes_beside_zero=True)
-        return PlainValue(nats.region, piecewise.overridden(nats.pieces, poles, weightless))
+        return PlainValue(nats.region, piecewise.overridden(nats.pieces, poles, LOG_OF_POLE))
 
     def _as_value(self, x: Scalar | PlainValue) -> PlainValue:
         return x if isinstance(x, PlainValue) else PlainValue.of(x, self.region)
@@ -195,6 +199,16 @@ def _pairwise(items: list[T], join: Callable[[T, T], T]) -> T:
         paired = list(map(join, items[::2], items[1::2]))
         items = paired + items[2 * len(paired) :]
     return items[0]
+
+
+def _without_stray_poles(x: PlainValue) -> PlainValue:
+    """0 log(1/0) is not 0 at a pole that has only logarithms of negative numbers around it."""
+    poles = NOWHERE.beside(*(part for part, y in x.pieces if y == LOG_OF_POLE))
+    if poles.is_empty or all(y != LOG_OF_NEGATIVE for _, y in x.pieces):
+        return x
+    valued = (cell for part, y in x.pieces if not isinstance(y, Undefined) for cell in part.cells)
+    stray = poles - PlainRegion(cell.with_boundary() for cell in valued)
+    return PlainValue(x.region, piecewise.overridden(x.pieces, stray, LOG_OF_NEGATIVE))
 
 
 def _in_bits(nats: PlainValue) -> PlainValue:
