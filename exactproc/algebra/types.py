@@ -1,7 +1,7 @@
 """The kinds of argument that public functions take."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Literal, Protocol, SupportsFloat, TypeAlias, TypeVar
+from typing import Protocol, SupportsFloat, TypeAlias, TypeVar
 
 from exactproc.algebra.geometry.regions import PlainRegion
 from exactproc.algebra.plain_values import PlainValue
@@ -48,8 +48,6 @@ Condition: TypeAlias = str | PlainRegion | SymPyBoolean
 
 Assumption: TypeAlias = Condition | Sequence[Condition] | None
 """What `assume=` takes: no condition, one, or several that all hold."""
-
-Relation: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]
 
 WordLike: TypeAlias = str | Iterable[Hashable]
 """A word: its symbols written together, or listed."""
