@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+import exactproc as xp
 from exactproc.algebra.exact.scalars import Rational
 from exactproc.algebra.geometry.lines import Line
 
@@ -27,3 +28,8 @@ def test_lines_combine_piece_by_piece(rule):
     for _ in range(500):
         a, b = (runs(random, random.choice([0.03, 0.2, 0.7])) for _ in range(2))
         assert rule(line(a), line(b)) == line(list(map(rule, a, b)))
+
+
+def test_a_condition_leaves_no_point_that_cuts_nothing():
+    (cell,) = xp.region("0 < p < 5, (p - 1)^2*(p - 2)^2*(p - 3) > 0").cells
+    assert cell.line("p").points == (3, 5)

@@ -208,7 +208,7 @@ def _simplest(left: fmpq | None, right: fmpq | None) -> fmpq:
 def where(line: Line, x: Scalar, signs: Collection[int]) -> Line:
     """The part of a non-empty `line` on which a scalar in one parameter has one of the signs."""
     points, pieces = _linear_sign_table(x) or _sign_table(x, *line.hull)
-    part = line & Line(tuple(points), tuple(piece in signs for piece in pieces))
+    part = line & Line.of(points, [piece in signs for piece in pieces])
     return line if part == line else part
 
 
