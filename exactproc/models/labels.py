@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
 from exactproc import guards
@@ -25,11 +25,11 @@ class Labels:
 
     def __init__(self, kind: str, labels: Iterable[Label]):
         self.kind = kind
-        given = list(labels)
-        texts = list(map(str, given))
-        first = dict(zip(reversed(texts), reversed(given)))
-        self.positions = dict(zip(dict.fromkeys(texts), count()))
-        self.items = tuple(map(first.__getitem__, self.positions))
+        given, written = list(labels), dict[str, Label]()
+        for label in dict.fromkeys(given) if _are_plain(given) else given:
+            written.setdefault(str(label), label)
+        self.items = tuple(written.values())
+        self.positions = {text: i for i, text in enumerate(written)}
 
     @staticmethod
     def alphabet(symbols: Iterable[Label]) -> "Labels":
@@ -43,18 +43,15 @@ class Labels:
         """The position of a label, which must be one of these."""
         position = self.positions.get(str(label))
         if position is None:
-            raise self._missing(label)
+            raise InputError(f"{self.kind} {label} is not one of {listing(self.items)}")
         return position
 
     def indices(self, labels: Iterable[Label]) -> tuple[int, ...]:
         """The positions of many labels."""
-        try:
-            return tuple(map(self.positions.__getitem__, map(str, labels)))
-        except KeyError as missing:
-            raise self._missing(*missing.args) from None
-
-    def _missing(self, label: Label) -> InputError:
-        return InputError(f"{self.kind} {label} is not one of {listing(self.items)}")
+        if not _are_plain(given := list(labels)):
+            return tuple(map(self.index, given))
+        found = {label: self.index(label) for label in dict.fromkeys(given)}
+        return tuple(map(found.__getitem__, given))
 
     def word(self, word: Iterable[Label]) -> tuple[int, ...]:
         """The positions of a sequence of symbols, or of a string of one-character symbols."""
@@ -86,6 +83,11 @@ class Labels:
     def spelled(self, word: Iterable[int]) -> tuple[Label, ...]:
         """The inverse of `word`."""
         return tuple(self.items[i] for i in word)
+
+
+def _are_plain(labels: list[Label]) -> bool:
+    """Whether equal labels are sure to have one text, which 1, 1.0 and True have not."""
+    return set(map(type, labels)) <= {int, str}
 
 
 def _natural(label: Label) -> list[tuple[int, str]]:

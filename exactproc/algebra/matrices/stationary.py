@@ -6,7 +6,7 @@ such as a band or a grid, FLINT a dense one and `refinement` a large one; in one
 `pencils` does.
 """
 
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from math import inf
 from typing import TypeAlias
 
@@ -113,21 +113,20 @@ class _Balance:
         """The determinant of the equations of the eliminated states."""
         self.eliminated: list[tuple[int, Weights]] = []
 
-    def _fill(self, k: int) -> int:
-        return len(self.inflows[k]) * len(self.targets[k])
-
     def eliminate(self, most: float, more_per_state: float = 0) -> None:
         """Removes the cheapest state, again and again, until one is left or all are too dear."""
-        queue = [(self._fill(k), k) for k in self.inflows]
-        heapify(queue)
-        while len(self.inflows) > 1:
-            fill, k = heappop(queue)
-            if k not in self.inflows or fill != self._fill(k):
-                continue
-            if fill > most + more_per_state * len(self.inflows):
+        inflows, targets = self.inflows, self.targets
+        queue, changed = list[tuple[int, int]](), set(inflows)
+        while len(inflows) > 1:
+            dearest = most + more_per_state * len(inflows)
+            for k in changed:
+                if (fill := len(inflows[k]) * len(targets[k])) <= dearest:
+                    heappush(queue, (fill, k))
+            if not queue or queue[0][0] > dearest:
                 return
-            for neighbour in self._remove(k):
-                heappush(queue, (self._fill(neighbour), neighbour))
+            fill, k = heappop(queue)
+            is_current = k in inflows and fill == len(inflows[k]) * len(targets[k])
+            changed = self._remove(k) if is_current else set()
 
     def _remove(self, k: int) -> set[int]:
         """Substitutes state k's equation into the others, and returns its neighbours."""
@@ -137,7 +136,8 @@ class _Balance:
             self.outflows[k], self.scales[k] = sources.pop(k), self.scales[k] // common
         pivot = self.outflows[k]
         self.eliminated.append((k, sources))
-        sizes.require_step(pivot, [self.minor])
+        if self.can_outgrow:
+            sizes.require_step(pivot, [self.minor])
         self.minor = self.minor * pivot // self.scales[k]
         for j in targets:
             rate = self.inflows[j].pop(k)
@@ -155,8 +155,10 @@ class _Balance:
                 scale //= common
             self.inflows[j], self.outflows[j], self.scales[j] = inflow, inflow.pop(j), scale * pivot
         for i in sources:
-            self.targets[i] |= targets
-            self.targets[i] -= {i, k}
+            own = self.targets[i]
+            own |= targets
+            own.discard(i)
+            own.remove(k)
         return targets.union(sources)
 
     def equations(self) -> dict[int, Weights]:
