@@ -68,7 +68,8 @@ def goal_row(name: str, options) -> list[str]:
     ratio = (peer.seconds if peer else options.limit) / ours.seconds
     shown = ("" if peer else "over ") + (f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×")
     met = "yes" if ratio >= job.goal else "**no**"
-    return [*start, *_cost(peer, options.limit), shown, f"{job.goal}×", met, _answers(ours, peer)]
+    other = peer or (job.reference and measure(name, "reference", options.seed, options.limit, {}))
+    return [*start, *_cost(peer, options.limit), shown, f"{job.goal}×", met, _answers(ours, other)]
 
 
 def size_row(name: str, options) -> list[str]:
@@ -88,7 +89,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--no-peers", action="store_true", help="time exactproc alone")
     parser.add_argument("--seed", type=int, default=1, help="of the random models (default 1)")
     parser.add_argument("--repeat", type=int, default=3, help="runs of quick jobs (default 3)")
-    parser.add_argument("--limit", type=float, default=60, help="CPU seconds a run (default 60)")
+    parser.add_argument("--limit", type=float, default=30, help="CPU seconds a run (default 30)")
     parser.add_argument("--verbose", action="store_true", help="show each setting of each peer")
     options = parser.parse_args(arguments)
     if unknown := [p for p in options.jobs if not any(fnmatch(name, p) for name in JOBS)]:

@@ -38,6 +38,21 @@ def banded(states: int, width: int, seed: int, parameters: str = "") -> Edges:
     return _weighted(moves, random, parameters)
 
 
+def counts(states: int, edges: int, seed: int) -> Edges:
+    """A sparse chain whose edges were seen up to 100 times. Rows are not yet normalized."""
+    random = Random(seed)
+    return [(g, h, h, str(random.randint(1, 100))) for g, h, _, _ in sparse(states, edges, seed)]
+
+
+def fitted(states: int, seed: int) -> list[tuple[int, int, int, float]]:
+    """Every edge on two symbols, with floats for probabilities, as a fit leaves them."""
+    random, edges = Random(seed), []
+    for source in range(states):
+        weights = [random.random() for _ in range(2 * states)]
+        edges += [(source, k // 2, k % 2, x / sum(weights)) for k, x in enumerate(weights)]
+    return edges
+
+
 def unifilar(states: int, seed: int, parameters: str = "") -> Edges:
     """One symbol moves along a ring, and the other to a random state."""
     random = Random(seed)

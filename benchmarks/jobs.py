@@ -9,7 +9,9 @@ from benchmarks.families import (
     altered,
     banded,
     binary_chain,
+    counts,
     dense,
+    fitted,
     general_binary_chain,
     general_chain,
     general_hidden,
@@ -98,6 +100,10 @@ def _rational(title, inputs, goal):
     return Job(f"Invariant distribution, {title}", inputs, "invariant", STORM, goal)
 
 
+def _rank(title, inputs, goal):
+    return Job(f"Dimension, {title}", inputs, "dimension", SYMPY, goal, references.observable_rank)
+
+
 def _parametric(title, inputs, goal):
     title = f"Invariant distribution, {title}"
     return Job(title, inputs, "invariant_exactly_at_point", STORM_PARAMETRIC, goal)
@@ -139,14 +145,10 @@ GOALS = {
         SOFIC_FLOATS,
         10,
     ),
-    "dimension-50": Job(
-        "Dimension, 50 states, full rank", _one(sparse, 50, 4), "dimension", SYMPY, 2
-    ),
-    "deficient-50": Job("Dimension, 50 states, rank 25", _doubled(25), "dimension", SYMPY, 2),
-    "dimension-200": Job(
-        "Dimension, 200 states, full rank", _one(sparse, 200, 4), "dimension", SYMPY, 100
-    ),
-    "deficient-200": Job("Dimension, 200 states, rank 100", _doubled(100), "dimension", SYMPY, 100),
+    "dimension-50": _rank("50 states, full rank", _one(sparse, 50, 4), 2),
+    "deficient-50": _rank("50 states, rank 25", _doubled(25), 2),
+    "dimension-200": _rank("200 states, full rank", _one(sparse, 200, 4), 100),
+    "deficient-200": _rank("200 states, rank 100", _doubled(100), 100),
     "measures-8": Job(
         "Entropy rate and statistical complexity, 8 states, one parameter",
         _one(unifilar, 8, parameters="p"),
@@ -242,6 +244,19 @@ SIZES = {
         "constant_uncertainty",
         reference=lambda _: True,
     ),
+    "counts-2000": Job(
+        "Entropy rate to 15 digits, Markov chain from counts, 2,000 states, 5 edges each",
+        lambda seed: (counts(2000, 5, seed),),
+        "chain_rate",
+        reference=references.chain_rate,
+    ),
+    "counts-500": Job(
+        "Entropy rate to 15 digits, Markov chain from counts, 500 states, dense",
+        lambda seed: (counts(500, 500, seed),),
+        "chain_rate",
+        reference=references.chain_rate,
+    ),
+    "word-floats": _word("10 states, dense, in floats", lambda seed, _: fitted(10, seed), 1000),
     "word-dense": _word("5 states, dense", lambda *rest: dense(5, *rest), 100_000),
     "word-unifilar": _word("100 unifilar states", lambda *rest: unifilar(100, *rest), 100_000),
     "word-parametric": _word("3 states, one parameter", lambda *rest: dense(3, *rest), 1000, "p"),

@@ -85,6 +85,12 @@ def entropy_rate(clock, edges):
     return float(lower)
 
 
+def chain_rate(clock, edges):
+    """The closed form, and its digits."""
+    with clock:
+        return float(xp.entropy_rate(xp.HMM(edges, normalize=True)).decimal(15))
+
+
 def epsilon_machine(clock, edges):
     """The ε-machine, which is compared by the entropy of its states."""
     with clock:

@@ -1,6 +1,6 @@
 """Answers in floats or modulo a prime, without the engine, for sizes that no peer reaches."""
 
-from collections import deque
+from collections import Counter, deque
 from fractions import Fraction
 from functools import cache
 
@@ -19,7 +19,7 @@ def fraction(text):
 
 def number(text):
     """The same, as a float."""
-    return float(fraction(text))
+    return text if isinstance(text, float) else float(fraction(text))
 
 
 def matrices(edges, entry=number):
@@ -46,6 +46,18 @@ def invariant_law(edges):
 def first_state(edges):
     """The invariant probability of state 0."""
     return float(invariant_law(edges)[0])
+
+
+def chain_rate(edges):
+    """The entropy rate of a Markov chain from counts."""
+    import numpy
+
+    totals = Counter()
+    for source, _, _, count in edges:
+        totals[source] += int(count)
+    moves = [(g, h, 0, int(count) / totals[g]) for g, h, _, count in edges]
+    law = invariant_law(moves)
+    return float(-sum(law[g] * x * numpy.log(x) for g, _, _, x in moves))
 
 
 def observable_rank(edges):

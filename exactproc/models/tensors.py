@@ -16,6 +16,7 @@ from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.printing import decimals
 from exactproc.algebra.values import Region
 from exactproc.errors import InputError, LimitError, TooLargeError
+from exactproc.models.edges import uncollected
 from exactproc.models.labels import listing
 from exactproc.models.machine import Machine
 
@@ -86,6 +87,7 @@ def vector(entries: Vector, size: int) -> Floats:
     return result
 
 
+@uncollected()
 def edges(machine: Machine) -> Edges:
     """The machine's edges, which are rounded once and kept with it."""
     if not isinstance(found := machine.memo.get(edges), Edges):
