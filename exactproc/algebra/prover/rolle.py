@@ -5,7 +5,7 @@ of c and of that derivative, f/c is monotone, so the signs beside these points s
 zero between them. The descent ends at rational functions, whose zeros are algebraic.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cmp_to_key
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from exactproc.algebra.exact.scalars import Scalar
 from exactproc.algebra.geometry import lines
 from exactproc.algebra.geometry.lines import Line
 from exactproc.algebra.outcomes import Infinite
-from exactproc.algebra.prover import factoring, thresholds
+from exactproc.algebra.prover import factoring, pruning, thresholds
 from exactproc.algebra.prover.series import Approach
 from exactproc.algebra.reals import constants, forms
 from exactproc.algebra.reals.forms import Form, Function, Log, Number, Sqrt
@@ -38,6 +38,22 @@ class _Range(NamedTuple):
     name: str
     lower: Scalar | None
     upper: Scalar | None
+
+    @property
+    def hull(self) -> pruning.Span | None:
+        """Rationals at or beyond its ends, if it is bounded."""
+        if self.lower is None or self.upper is None:
+            return None
+        return constants.bounds(self.lower, 12)[0], constants.bounds(self.upper, 12)[1]
+
+    def meeting(self, spans: Iterable[pruning.Span]) -> Iterator["_Range"]:
+        """The parts of a bounded range that lie in some intervals."""
+        assert self.lower is not None and self.upper is not None
+        for a, b in spans:
+            lower = a if scalars.compare(self.lower, a) < 0 else self.lower
+            upper = b if scalars.compare(b, self.upper) < 0 else self.upper
+            if scalars.compare(lower, upper) < 0:
+                yield _Range(self.name, lower, upper)
 
     def inner(self, points: Iterable[Number]) -> list[Number]:
         """The points that lie inside, ascending and each once."""
@@ -110,6 +126,8 @@ def _breaks(x: Number, within: _Range, descent: int) -> list[Number]:
         if within.lower is not None and within.upper is not None:
             bounded = constants.bounds(within.lower, 3)[0], constants.bounds(within.upper, 3)[1]
         return within.inner(scalars.zeros(x, bounded) + scalars.zeros(1 / x, bounded))
+    if (long := pruning.long_sum(x)) and (hull := within.hull) and long.keeps_sign(hull):
+        return []
     found = _singularities(x, within)
     for factor, _ in factoring.factors(x):
         found += _zeros(factor, within, descent)
@@ -124,9 +142,20 @@ def _singularities(x: Number, within: _Range) -> list[Number]:
 
 def _zeros(x: Number, within: _Range, descent: int) -> list[Number]:
     """Points that include the zeros of an irreducible form, except where it vanishes throughout."""
-    name = within.name
     if not isinstance(x, Form) or not forms.parameters(x):
         return _breaks(x, within, descent)
+    if (long := pruning.long_sum(x)) is None or (hull := within.hull) is None:
+        return _descended(x, within, descent)
+    return [
+        point
+        for part in within.meeting(long.doubtful(hull))
+        for point in _descended(x, part, descent, long.singular(part.hull or hull))
+    ]
+
+
+def _descended(x: Form, within: _Range, descent: int, singular: Log | None = None) -> list[Number]:
+    """`_zeros`, by one step down. That step removes the `singular` logarithm, if one is given."""
+    name = within.name
     if (
         not descent
         or sum(len(c.top) for c in x.terms.values() if isinstance(c, Element)) > MAX_SIZE
@@ -143,7 +172,9 @@ def _zeros(x: Number, within: _Range, descent: int) -> list[Number]:
         offset := x - slope * scalars.parameter(name)
     ):
         return [_simplified(-offset / slope)] if constants.sign(slope) else []
-    divisor = _divisor(x)
+    divisor = (
+        factoring.collected(x, [singular])[frozenset([(singular, 1)])] if singular else _divisor(x)
+    )
     simpler = slope * divisor - x * forms.derivative(divisor, name)
     cuts = within.inner(
         _singularities(x, within)
