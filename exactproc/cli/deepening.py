@@ -9,7 +9,7 @@ from exactproc.claims.judging import holds_on, refuted_on
 from exactproc.jobs.tasks import Failure, attempt
 from exactproc.jobs.workers import Workers
 from exactproc.render import verification
-from exactproc.render.cells import Style
+from exactproc.render.styles import Style
 from exactproc.render.verification import Judged, Listed
 
 PORTION = 256

@@ -14,8 +14,8 @@ from exactproc.errors import InputError
 from exactproc.jobs import cluster
 from exactproc.models.model import Model
 from exactproc.render import analysis, cells, measures, model_tables
-from exactproc.render.cells import Style
 from exactproc.render.measures import Case
+from exactproc.render.styles import Style
 from exactproc.render.tables import Table
 from exactproc.theory.measures import lookup
 
@@ -53,7 +53,8 @@ def analyze(model: str, **given: Any) -> int:
         (subject,) = session.needed(pool, partial(subjects.models, (model,), given))
         if not subject.parameters:
             pool.patience = BOUNDED_ROW_SECONDS
-        found = analysis.analysis(subject, output.style(given), pool.run, given["budget"])
+        style = output.report_style(given, in_pipes=True)
+        found = analysis.analysis(subject, style, pool.run, given["budget"])
         files = None
         if folder:
             names = {x[1]: analysis.CERTIFIED_AS.get(x[1], x[1]) for x in found.rows}
@@ -136,9 +137,8 @@ def table(models: tuple[str, ...], names: tuple[str, ...], **given: Any) -> int:
             cases = [Case(name, p, partial(x.at, p)) for name, x in rows for p in points]
             with cluster.executor(given["scheduler"], pool.timeout) as executor:
                 run = partial(pool.run, executor=executor)
-                found = measures.measure_table(
-                    cases, chosen, output.style(given), run, budget=given["budget"]
-                )
+                style = output.report_style(given, in_pipes=False)
+                found = measures.measure_table(cases, chosen, style, run, budget=given["budget"])
     found.title = cells.marked(given["title"]) if given["title"] else found.title
     results = [cell for row in found.rows for cell in row.cells[found.keys :]]
     output.sparing([_outcome(cell) for cell in results] or [""]).write(found, notes)

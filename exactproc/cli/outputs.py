@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,8 @@ from exactproc.formats import dot, files, numpy_files
 from exactproc.jobs.tasks import Failure
 from exactproc.jobs.workers import Workers
 from exactproc.render import terminal
-from exactproc.render.cells import Style
 from exactproc.render.grid import flat
+from exactproc.render.styles import Style
 from exactproc.render.tables import FORMATS, Table
 
 READING_SECONDS = 5
@@ -133,6 +133,12 @@ class Output:
             given.get("binary_entropy", False),
             typeset=self.format in ("latex", "html"),
         )
+
+    def report_style(self, given: dict[str, Any], *, in_pipes: bool) -> Style:
+        """The same, abridged for text that goes to a terminal, or `in_pipes` to any reader."""
+        is_read = self.format == "text" and not self.target and (in_pipes or sys.stdout.isatty())
+        is_asked = given.get("show") in ("exact", "both")
+        return replace(self.style(given), is_abridged=is_read and not is_asked)
 
     def sparing(self, statuses: Iterable[str]) -> "Output":
         """Standard output, if every result has failed and the file holds earlier ones."""

@@ -17,7 +17,8 @@ from exactproc.errors import InputError, excerpt
 from exactproc.render import answers, cells
 from exactproc.render.analysis import Findings
 from exactproc.render.answers import Answer
-from exactproc.render.cells import Style, TableCell
+from exactproc.render.cells import TableCell
+from exactproc.render.styles import Style
 from exactproc.theory.measures import lookup
 
 _Question: TypeAlias = Callable[[Formulas, Style], Answer]

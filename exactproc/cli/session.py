@@ -12,7 +12,7 @@ from exactproc import guards, progress
 from exactproc.jobs.tasks import Failure
 from exactproc.jobs.workers import Workers
 from exactproc.render import escaping
-from exactproc.render.cells import MAX_DIGITS
+from exactproc.render.styles import MAX_DIGITS
 from exactproc.render.tables import FORMATS
 
 R = TypeVar("R")

@@ -2,8 +2,8 @@
 
 import pickle
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -19,10 +19,11 @@ from exactproc.models.hmm import HMM
 from exactproc.models.labels import listing
 from exactproc.models.model import Model
 from exactproc.render import cells
-from exactproc.render.cells import Line, Style, TableCell
+from exactproc.render.cells import Line, TableCell
 from exactproc.render.grid import Column, Row, flat
 from exactproc.render.model_tables import about, belief_name, emitted
 from exactproc.render.plain import cell_data
+from exactproc.render.styles import ABRIDGED, Style
 from exactproc.render.tables import Table
 from exactproc.theory import runs
 from exactproc.theory.beliefs import belief_distribution
@@ -41,7 +42,8 @@ MAX_CASE = 30
 """Results up to this length stand before their conditions, as formulas do."""
 
 
-class Question(NamedTuple):
+@dataclass(frozen=True)
+class Question:
     """What a row is computed from."""
 
     model: Any
@@ -51,7 +53,11 @@ class Question(NamedTuple):
     """Whether the user left the budget to us."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (pickle.dumps(tuple(self)),)
+        return _received, (self._message,)
+
+    @cached_property
+    def _message(self) -> bytes:
+        return pickle.dumps((self.model, self.style, self.budget, self.is_default))
 
 
 @lru_cache(maxsize=1)
@@ -136,7 +142,7 @@ def _causal_states(asked: Question) -> TableCell:
         if states.machine is None:
             families = [(f"the pasts {family}",) for family in states.families]
             return TableCell(((f"{states.kind}: {states.evidence}",), *families), data)
-        edges = [[*map(str, edge)] for edge in states.machine.edges]
+        edges = [] if asked.style.is_abridged else [[*map(str, x)] for x in states.machine.edges]
         data |= {"count": len(states.machine.states), "epsilon_machine": edges}
         return TableCell(
             ((f"{data['count']}, namely {{{listing(states.machine.states)}}}",),), data
@@ -160,9 +166,10 @@ def _belief_law(asked: Question) -> TableCell | None:
     """The law of Y₀, where it has finitely many atoms."""
 
     def describe(law: Any) -> TableCell:
+        shown = cells.first_items(list(zip(law, law.supports)), style)
         atoms = [
-            (cells.value_cell(mass, style), {str(g): x for g, x in y.items() if x.scalar() != 0})
-            for mass, y in law
+            (cells.value_cell(mass, style), {str(g): y[g] for g in states if y[g].scalar() != 0})
+            for (mass, y), states in shown
         ]
         data = [
             {"probability": x.data["value"], "belief": {g: str(p) for g, p in y.items()}}
@@ -170,7 +177,8 @@ def _belief_law(asked: Question) -> TableCell | None:
         ]
         if len(atoms) == 1:
             return TableCell((("always ", *_belief(atoms[0][1])),), data)
-        return cells.stacked([x.led_by(*_belief(y), ", with probability ") for x, y in atoms], data)
+        lines = [x.led_by(*_belief(y), ", with probability ") for x, y in atoms]
+        return cells.with_rest(cells.stacked(lines, data), len(law) - len(shown))
 
     style = replace(asked.style, show="exact")
     law = partial(belief_distribution, budget=asked.budget)
@@ -285,6 +293,8 @@ def analysis(model: Model, style: Style, run: Runner, budget: int | None = None)
         notes.append(f"an interval may be a first look: --budget {STEPS} or more can narrow it")
     if any(cell.is_outline for *_, cell in rows):
         notes.append("with --at, every row is worked out in full, even at a special point")
+    if any(cell.is_abridged for *_, cell in rows):
+        notes.append(ABRIDGED)
     head = {"model": model.name, "parameters": list(model.parameters), "region": str(model.region)}
     return Findings(about(model), style.unit, head, rows, notes)
 

@@ -7,7 +7,8 @@ from exactproc.algebra.truncations import TaylorSeries
 from exactproc.algebra.values import Region, Value
 from exactproc.algebra.verdicts import Verdict
 from exactproc.render import cells
-from exactproc.render.cells import Style, TableCell
+from exactproc.render.cells import TableCell
+from exactproc.render.styles import Style
 
 
 class Answer(NamedTuple):

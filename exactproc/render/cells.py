@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from exactproc import guards
 from exactproc.algebra import printing, reading
 from exactproc.algebra.driver import Cases, Unwritten
 from exactproc.algebra.exact.scalars import Rational
 from exactproc.algebra.geometry import widening
 from exactproc.algebra.geometry.regions import PlainRegion, coalesced
 from exactproc.algebra.outcomes import Infinite, Outcome, Unknown
-from exactproc.algebra.printing import decimals, decisions, sentences
+from exactproc.algebra.printing import decisions, sentences
 from exactproc.algebra.printing.bounds import short_bounds
 from exactproc.algebra.printing.letters import latex_name
 from exactproc.algebra.printing.powers import Centre
-from exactproc.algebra.reals import constants, forms
+from exactproc.algebra.reals import forms
 from exactproc.algebra.values import Region, Value
 from exactproc.algebra.verdicts import Counterexample, Verdict, word_text
-from exactproc.errors import InputError, LimitError, UndecidedError
 from exactproc.jobs.tasks import Failure
+from exactproc.render import styles
 from exactproc.render.notation import math_latex
+from exactproc.render.styles import Style
 
-MAX_DIGITS = 10_000
+T = TypeVar("T")
+
 MAX_UNBROKEN = 48
 """The length of text beyond which a formula is written so that TeX can break it anywhere."""
 
@@ -44,6 +45,7 @@ class Math(NamedTuple):
 INDENT = Math("  ", r"{}\quad")
 _UNWRITTEN = Math("too large to work out for all parameter values", "")
 _TOO_LONG = Math("a formula too long to show", "")
+_ABRIDGED = Math("a long formula", "")
 _NO_FORMULA = Math("no closed form found", "")
 
 
@@ -70,6 +72,8 @@ class TableCell:
     """Why something in it is unknown, for a footnote."""
     is_outline: bool = False
     """Whether it names special cases, or describes a formula, instead of giving them."""
+    is_abridged: bool = False
+    """Whether it leaves out what is too long to read."""
 
     @staticmethod
     def of(*parts: str | Math | ByCases, status: str = "") -> "TableCell":
@@ -83,36 +87,6 @@ class TableCell:
     def led_by(self, *parts: str | Math | ByCases) -> "TableCell":
         """The cell with something before its first line."""
         return replace(self, lines=(parts + self.lines[0], *self.lines[1:]))
-
-
-@dataclass(frozen=True)
-class Style:
-    """How numbers are written."""
-
-    base: Any = None
-    show: str = "both"
-    """Closed forms ("exact"), certified decimals ("decimal"), or "both"."""
-    digits: int = 6
-    binary_entropy: bool = False
-    typeset: bool = True
-    """False saves the work of writing LaTeX, where only text is wanted."""
-    most_terms: int | None = None
-    """A longer formula in three or more parameters is described instead of written."""
-    tolerance: float = 0.0
-    """An enclosure gets its whole budget only if a first look leaves it wider than this."""
-
-    def __post_init__(self) -> None:
-        if self.show not in ("exact", "decimal", "both"):
-            raise InputError(f"show is 'exact', 'decimal' or 'both', not {self.show!r}")
-        guards.whole_number(self.digits, "digits", 1, MAX_DIGITS, "use .decimal() for more")
-        reading.in_base(reading.value(0), self.base)  # refuses a bad base once, not in every cell
-
-    @property
-    def unit(self) -> str:
-        """The name of the unit of information."""
-        if self.base is None:
-            return "nats"
-        return "bits" if reading.value(self.base) == 2 else f"base-{self.base} digits"
 
 
 def math(text: str) -> Math:
@@ -198,9 +172,9 @@ def value_cell(value: Value, style: Style) -> TableCell:
     parts = [part for part, _ in found]
     for part, x in found:
         exact = _formula(x, part, style, value.centre)
-        if re.fullmatch("-?[0-9]+(/[0-9]+)?", exact.text):
+        if not isinstance(x, Rational) and re.fullmatch("-?[0-9]+(/[0-9]+)?", exact.text):
             x = Rational(exact.text)  # logarithms may have cancelled, as in log(2)/log(2)
-        decimal = _decimal(x, style)
+        decimal = styles.decimal(x, replace(style, show="both") if exact is _ABRIDGED else style)
         lines.append(_line(exact, decimal, x, style))
         data.append({"region": str(part), "value": exact.text, "decimal": decimal})
         if isinstance(x, Unknown):
@@ -224,15 +198,9 @@ def value_cell(value: Value, style: Style) -> TableCell:
         "" if value.is_known else "unknown",
         tuple(dict.fromkeys(x.reason for x in doubts)),
         any(case["value"] in (_TOO_LONG.text, _UNWRITTEN.text) for case in data),
+        any(_ABRIDGED.text in case.values() for case in data),
     )
     return excepting(cell, unless)
-
-
-def is_too_long(x: Outcome, style: Style) -> bool:
-    """Whether the style has a formula described instead of written."""
-    if style.most_terms is None or isinstance(x, Infinite | Unknown):
-        return False
-    return len(forms.parameters(x)) > 2 and forms.size(x) > style.most_terms
 
 
 def _formula(x: Outcome, part: PlainRegion, style: Style, centre: Centre | None) -> Math:
@@ -240,9 +208,13 @@ def _formula(x: Outcome, part: PlainRegion, style: Style, centre: Centre | None)
         return _UNWRITTEN if isinstance(x, Unwritten) else Math("unknown", r"\text{unknown}")
     if not isinstance(x, Infinite) and not forms.is_closed(x):
         return _NO_FORMULA
-    if is_too_long(x, style):
+    if not isinstance(x, Infinite) and styles.is_too_long(x, style):
         return _TOO_LONG
+    if style.is_abridged and not isinstance(x, Infinite) and styles.is_unreadable(x):
+        return _ABRIDGED
     text = printing.number_text(x, part, binary_entropy=style.binary_entropy, centre=centre)
+    if style.is_abridged and len(text) > styles.LONGEST_CONSTANT and not part.names:
+        return _ABRIDGED
     if not style.typeset:
         return Math(text, "")
     write = partial(
@@ -254,27 +226,8 @@ def _formula(x: Outcome, part: PlainRegion, style: Style, centre: Centre | None)
     return Math(text, sized, tight if tight != latex else "")
 
 
-def _decimal(x: Outcome, style: Style) -> str | None:
-    """A constant rounded to nearest; an interval if the budget does not reach that far."""
-    if isinstance(x, Infinite | Unknown) or forms.parameters(x):
-        return None
-    if style.show == "exact" and forms.is_closed(x):
-        return None
-    if isinstance(x, Rational) and x.q == 1:
-        return str(x)
-    if style.tolerance and not forms.is_closed(x):
-        x = decimals.first_look(x, style.digits, style.tolerance)
-    try:
-        text = decimals.formatted(x, f".{style.digits}f")
-        if text.strip("-0.") or not forms.is_closed(x):
-            return text
-        return decimals.formatted(x, f".{style.digits - 1}e")
-    except (LimitError, UndecidedError):
-        return decimals.interval(*constants.bounds(x, style.digits))
-
-
 def _line(exact: Math, decimal: str | None, x: Outcome, style: Style) -> Line:
-    if isinstance(x, Unknown) or (decimal is None and exact in (_NO_FORMULA, _TOO_LONG)):
+    if isinstance(x, Unknown) or (decimal is None and exact in (_NO_FORMULA, _TOO_LONG, _ABRIDGED)):
         return (exact.text,)
     if decimal is None or decimal == exact.text:
         return (exact,)
@@ -282,6 +235,8 @@ def _line(exact: Math, decimal: str | None, x: Outcome, style: Style) -> Line:
     latex = math_latex(digits) + (f" \\times 10^{{{int(power)}}}" if power else "")
     if decimal.startswith("["):
         return ("in ", Math(decimal, latex))
+    if exact is _ABRIDGED:
+        return (Math(f"≈ {decimal}", latex),)
     if style.show == "decimal":
         return (Math(decimal, latex),)
     if isinstance(x, Rational) and not power and (x * 10**style.digits).q == 1:
@@ -368,10 +323,23 @@ def result_cell(result: Any, style: Style) -> TableCell:
     if isinstance(result, bool):
         return TableCell((("yes" if result else "no",),), result)
     if isinstance(result, Mapping):
-        return listed({str(label): result_cell(x, style) for label, x in result.items()})
+        shown = first_items(list(result.items()), style)
+        cell = listed({str(label): result_cell(x, style) for label, x in shown})
+        return with_rest(cell, len(result) - len(shown))
     if isinstance(result, str | float) or not reading.is_number(result):
         return TableCell.of(str(result))
     return value_cell(reading.value(result), style)
+
+
+def first_items(items: list[T], style: Style) -> list[T]:
+    """As many of a list as the style shows."""
+    is_long = style.is_abridged and len(items) > styles.MOST_ITEMS
+    return items[: styles.MOST_ITEMS // 4] if is_long else items
+
+
+def with_rest(cell: TableCell, count: int) -> TableCell:
+    """The first items of a list, and how many are left out."""
+    return replace(cell.above((f"… and {count:,} more",)), is_abridged=True) if count else cell
 
 
 def listed(cells: Mapping[str, TableCell]) -> TableCell:
@@ -390,4 +358,5 @@ def stacked(cells: list[TableCell], data: Any) -> TableCell:
         next((cell.status for cell in cells if cell.status), ""),
         tuple(dict.fromkeys(remark for cell in cells for remark in cell.remarks)),
         any(cell.is_outline for cell in cells),
+        any(cell.is_abridged for cell in cells),
     )

@@ -13,8 +13,9 @@ from exactproc.jobs import sweeps
 from exactproc.jobs.tasks import Runner, attempt, runner
 from exactproc.models.model import Model
 from exactproc.render import cells
-from exactproc.render.cells import Line, Style, TableCell
+from exactproc.render.cells import Line, TableCell
 from exactproc.render.grid import Column, Row
+from exactproc.render.styles import ABRIDGED, Style
 from exactproc.render.tables import Show, Table
 from exactproc.theory import runs
 from exactproc.theory.measures import lookup
@@ -165,6 +166,8 @@ def measure_table(
                 remarks.add(place, (remark if whole else f"{measure.title}: {remark}",))
         rows.append(Row(heads + row))
     notes = remarks.lines(len(cases))
+    if any(cell.is_abridged for row in rows for cell in row.cells):
+        notes.append((f"Note: {ABRIDGED}.",))
     foreign = [x.title for x in measures if not x.takes("base") and not _is_listed(x)]
     if foreign and style.base is not None:
         notes.append((f"Not converted to {style.unit}, having no base=: {', '.join(foreign)}.",))

@@ -8,8 +8,9 @@ from exactproc.errors import InputError
 from exactproc.models.hmm import HMM
 from exactproc.models.model import Model
 from exactproc.render import cells
-from exactproc.render.cells import Line, Style, TableCell
+from exactproc.render.cells import Line, TableCell
 from exactproc.render.grid import Column, Row
+from exactproc.render.styles import Style
 from exactproc.render.tables import Show, Table
 from exactproc.theory import runs
 from exactproc.theory.updates import update_map

@@ -14,8 +14,9 @@ from exactproc.claims.judging import is_expected
 from exactproc.errors import InputError
 from exactproc.jobs.tasks import Failure, attempt
 from exactproc.render import cells, escaping
-from exactproc.render.cells import Line, Style, TableCell
+from exactproc.render.cells import Line, TableCell
 from exactproc.render.grid import Column, Row, flat
+from exactproc.render.styles import Style
 from exactproc.render.tables import Table
 
 STATUSES = ("proved", "checked", "refuted", "unknown", "error", "not verified")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact.scalars import ONE, Scalar
-from exactproc.algebra.matrices import linear, spans
+from exactproc.algebra.matrices import linear, spans, sparse
 from exactproc.algebra.matrices.distinct import Distinct
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.matrices.spans import Word
@@ -14,7 +14,7 @@ from exactproc.algebra.values import Region, Value
 from exactproc.errors import UndecidedError
 from exactproc.models.distributions import distribution
 from exactproc.models.hmm import HMM
-from exactproc.models.labels import Distribution
+from exactproc.models.labels import Distribution, Label
 from exactproc.models.machine import Machine
 from exactproc.theory import (
     ergodic,
@@ -33,6 +33,9 @@ SYMBOLIC_PRICE = 3000
 """What each belief adds to the cost of finding their law, without and with parameters."""
 
 MAX_UNIFILAR_BELIEFS = 100_000
+
+FEW_STATES = 16
+"""With more, a symbol that shows the state is looked for before any pairs of states are."""
 
 _AS_GENERATOR = "beliefs that coincide at special values still generate the process"
 
@@ -63,6 +66,10 @@ class Atoms:
 
 def _unifilar_atom(machine: Machine, budget: Budget) -> Vector:
     """A word that leads to one state does so even where states merge, which spares those cases."""
+    if machine.size > FEW_STATES and len(machine.closed_classes) == 1:
+        entered = ({g for _, row in sparse.filled(m) for g in row} for m in machine.matrices)
+        if only := next((states for states in entered if len(states) == 1), None):
+            return dict.fromkeys(only, ONE)
     if len(parameters(machine)) > 2 and len(machine.closed_classes) == 1:
         word = synchronisation.rank_one_word(machine, budget.share(2))
         if (
@@ -100,6 +107,14 @@ def atoms(machine: Machine, budget: Budget) -> Atoms:
     return sharing.recorded(machine.memo, atoms, find, budget.share(2)).accepted()
 
 
+def _masses(graph: MixedStates) -> Vector:
+    """The law of the atoms. If each is sure of the state, that is μ, and is known already."""
+    beliefs, law = list(map(graph.belief, range(len(graph)))), graph.machine.initial
+    if len(beliefs) == len(law) == graph.machine.size and all(len(y) == 1 for y in beliefs):
+        return {i: law[g] for i, y in enumerate(beliefs) for g in y}
+    return invariant.long_run(graph.as_machine({0: ONE}))
+
+
 def belief_law(machine: Machine, budget: Budget) -> list[tuple[Scalar, Vector]]:
     """(probability, belief) for each atom. The past reveals the ergodic component."""
     law: list[tuple[Scalar, Vector]] = []
@@ -109,7 +124,7 @@ def belief_law(machine: Machine, budget: Budget) -> list[tuple[Scalar, Vector]]:
             raise UndecidedError(
                 f"the law of Y₀ was not found to be finite within {len(found.graph)} beliefs"
             )
-        masses, beliefs = invariant.long_run(found.graph.as_machine({0: ONE})), found.placed(states)
+        masses, beliefs = _masses(found.graph), found.placed(states)
         law += [
             (weight * masses[i], beliefs[i])
             for i in sorted(masses, key=lambda i: sorted(beliefs[i]))
@@ -121,6 +136,8 @@ class BeliefLaw(list[tuple[Value, Distribution]]):
     """(probability, belief) pairs, which are the law of Y₀ on `region`."""
 
     region: Region
+    supports: list[tuple[Label, ...]]
+    """For each belief, the states that it leaves possible."""
 
 
 def belief_distribution(model: HMM, *, budget: int = STEPS) -> BeliefLaw:
@@ -165,4 +182,5 @@ def belief_distribution(model: HMM, *, budget: int = STEPS) -> BeliefLaw:
         for mass, belief in law
     )
     result.region = region
+    result.supports = [model.state_labels.spelled(sorted(belief)) for _, belief in law]
     return result

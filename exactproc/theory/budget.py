@@ -31,7 +31,11 @@ def steps(budget: object) -> int:
 
 def parameters(machine: Machine) -> frozenset[str]:
     """Those on the machine's edges. Each one makes its arithmetic dearer."""
-    return frozenset().union(*(scalars.parameters(x) for *_, x in machine.edges()))
+    if not isinstance(names := machine.memo.get(parameters), frozenset):
+        entries = (x for rows in machine.leaving for _, row in rows for x in row.values())
+        formulas = (x for x in entries if not isinstance(x, Rational))
+        names = machine.memo[parameters] = frozenset().union(*map(scalars.parameters, formulas))
+    return names
 
 
 def formula_cost(machine: Machine) -> int:

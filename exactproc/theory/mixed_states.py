@@ -7,7 +7,7 @@ often infinite, so it is built only as far as it is asked for.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from exactproc.algebra.exact.scalars import ONE, Scalar
+from exactproc.algebra.exact.scalars import ONE, Rational, Scalar
 from exactproc.algebra.matrices import linear
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.matrices.spans import Word
@@ -46,6 +46,11 @@ class MixedStates:
         self._keys = futures.distinct()
         self._keyed: list[int] = []
         """The state of each key. Those that were appended have none."""
+        self._sure: dict[int, int] = {}
+        """For hidden states, the number of the belief that is sure of them."""
+        self._is_of_hmm = len(self.machine.final) == self.machine.size and all(
+            isinstance(x, Rational) and x == 1 for x in self.machine.final.values()
+        )
         for start in starts:
             self.add(start)
 
@@ -142,11 +147,28 @@ class MixedStates:
         return Machine(matrices, initial)
 
     def _follow(self, state: int) -> Iterator[tuple[int, int]]:
-        node = self._nodes[state]
-        for symbol, moved in self.machine.following(self.belief(state)):
+        node, belief = self._nodes[state], self.belief(state)
+        if self._is_sure(belief):
+            for symbol, row in self.machine.leaving[next(iter(belief))]:
+                ((target, node.probabilities[symbol]),) = row.items()
+                if target not in self._sure:
+                    after = {target: ONE}
+                    later = _Node(state, symbol, node.depth + 1, after)
+                    self._sure[target] = self._number(later, after)
+                yield symbol, self._sure[target]
+            return
+        for symbol, moved in self.machine.following(belief):
             mass = node.probabilities[symbol] = linear.dot(moved, self.machine.final)
             belief = linear.scaled(moved, ONE / mass)
             yield symbol, self._number(_Node(state, symbol, node.depth + 1, belief), belief)
+
+    def _is_sure(self, belief: Vector) -> bool:
+        """Whether it is one state of an HMM, from which each symbol leads to one state."""
+        if len(belief) > 1 or not self._is_of_hmm:
+            return False
+        ((state, mass),) = belief.items()
+        rows = self.machine.leaving[state]
+        return isinstance(mass, Rational) and mass == 1 and all(len(row) == 1 for _, row in rows)
 
     def _moved(self, belief: Vector, symbol: int) -> Vector:
         moved = linear.times(belief, self.machine.matrices[symbol])

@@ -258,8 +258,9 @@ def _entropy_changes(atoms: list[BeliefAtom], model: HMM) -> Iterator[Failure]:
     for atom in atoms:
         before = forms.entropy(atom.belief.values())
         for symbol, belief in atom.following.items():
-            after = forms.entropy(belief.values())
-            if signs.sign(after - before):
+            if len(belief) == len(atom.belief) == 1:
+                continue
+            if signs.sign(forms.entropy(belief.values()) - before):
                 change = " to ".join(map(_entropy_text, (atom.belief, belief)))
                 letter = model.alphabet[symbol]
                 yield Failure(

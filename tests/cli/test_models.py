@@ -176,3 +176,18 @@ def test_analyze_takes_a_first_look_at_costly_enclosures_unless_given_a_budget(e
         return upper - lower
 
     assert width("--budget 30000") < width("")
+
+
+def test_a_long_report_is_abridged_only_where_no_file_is_asked_for(exactproc, tmp_path):
+    rows = [{(g + k) % 41: 10**9 + g * g * k for k in (0, 1, 5)} for g in range(41)]
+    edges = [(g, h, h, f"{n}/{sum(x.values())}") for g, x in enumerate(rows) for h, n in x.items()]
+    xp.save(model := xp.HMM(edges), tmp_path / "chain.json")
+    short = exactproc("analyze chain.json").out
+    assert len(short) < 25_000 and "… and 31 more" in short and "--show both writes" in short
+    assert f"≈ {xp.entropy_rate(model):.6f}" in short
+    whole = exactproc("table chain.json -m h,invariant_distribution").out
+    assert str(xp.entropy_rate(model)) in whole and str(model.initial[40]) in whole
+    assert exactproc("analyze chain.json -o report.txt").status == 0
+    whole = (tmp_path / "report.txt").read_text(encoding="utf-8")
+    assert str(xp.entropy_rate(model)) in whole and str(model.initial[40]) in whole
+    assert "abridged" not in whole

@@ -12,7 +12,7 @@ import exactproc as xp
 from exactproc.algebra.geometry import search
 from exactproc.jobs.tasks import runner
 from exactproc.render import analysis
-from exactproc.render.cells import Style
+from exactproc.render.styles import Style
 
 BOX = "0 <= p0 < 1, 0 < p1 <= 1, 0 < p2 < 1, 0 < p3 < 1"
 SQUARE = "0 <= p <= 1, 0 <= q <= 1"

@@ -83,6 +83,10 @@ def _read(text: str) -> fmpq:
 
 def _bounds(x: Number, digits: int, relative: bool) -> tuple[fmpq, fmpq]:
     """Relative bounds always reach their digits. Others are wider if a budget ends."""
+    if isinstance(x, fmpq) and x.height_bits() > 1024:  # its own digits would be slow to convert
+        zeros = max(int(x.q.bit_length() - x.p.bit_length()), 0) if relative else 0
+        scale = fmpz(2) ** (4 * digits + zeros + 8)
+        return fmpq((x * scale).floor(), scale), fmpq((x * scale).ceil(), scale)
     if not relative or isinstance(x, fmpq):
         return constants.bounds(x, digits)
     near = constants.significant(x, digits)

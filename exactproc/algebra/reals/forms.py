@@ -353,8 +353,9 @@ def entropy(probabilities: Iterable[Number]) -> Number:
 def atoms(x: Number) -> list[Atom]:
     """The atoms of `x`, those inside other atoms included."""
     found = dict.fromkeys(atom for monomial in terms(x) for atom, _ in monomial)
-    inner = [a for atom in found if isinstance(atom, Function) for a in atoms(atom.argument)]
-    return list(dict.fromkeys([*found, *inner]))
+    arguments = (atom.argument for atom in found if isinstance(atom, Function))
+    inner = [atom for y in arguments if isinstance(y, Form) for atom in atoms(y)]
+    return list(dict.fromkeys([*found, *inner]) if inner else found)
 
 
 def size(x: Number) -> int:

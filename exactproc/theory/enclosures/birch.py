@@ -51,6 +51,7 @@ def forecast(machine: Machine, budget: int) -> float:
     Where the tree branches, each doubling of the budget gains about as much as the last. Where it
     is thin, as for a renewal process, the bits grow in proportion to the budget.
     """
+    budget = min(budget, 16 * STEPS)
     with balls.precision(256):
         tree = _Tree(machine, machine.emissions, with_states=False)
         found = []

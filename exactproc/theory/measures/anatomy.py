@@ -5,6 +5,7 @@ Each of its six parts is a sum of whole multiples of H(X₀), h, E and r.
 
 from exactproc.algebra.exact.scalars import Rational
 from exactproc.algebra.matrices import linear
+from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.outcomes import Origin
 from exactproc.algebra.reals import forms
 from exactproc.algebra.reals.forms import Number
@@ -14,7 +15,8 @@ from exactproc.models.machine import Machine
 from exactproc.models.model import Model
 from exactproc.theory import generators, rounding
 from exactproc.theory.budget import STEPS, Budget
-from exactproc.theory.components import components
+from exactproc.theory.components import Component, components
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.measures.ephemeral import ephemeral as ephemeral_of
 from exactproc.theory.measures.excess import excess as excess_of
@@ -215,11 +217,17 @@ def _sum(
             rounding.require_distinct_pasts(model)
             terms.append(forms.entropy(weight for weight, _ in parts) * Rational(excess))
         if symbol:
-            laws = ((w, linear.times(c.machine.initial, c.machine.emissions)) for w, c in parts)
+            laws = ((weight, _symbols(component)) for weight, component in parts)
             terms.append(forms.entropy(linear.combination(laws).values()) * Rational(symbol))
         return forms.total(terms)
 
     return generators.value(total, Origin(kind, (model,)), base, steps)
+
+
+def _symbols(component: Component) -> Vector:
+    if chain := Chain.of(component):
+        return chain.symbols
+    return linear.times(component.machine.initial, component.machine.emissions)
 
 
 MEASURES = (

@@ -9,6 +9,7 @@ from exactproc.theory.budget import STEPS, Budget
 from exactproc.theory.causal.kinds import Finite, classify
 from exactproc.theory.components import Component
 from exactproc.theory.measures import decomposition
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.complexity import complexity
 from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.measures.excess import excess
@@ -57,6 +58,8 @@ def _joint_entropy(component: Component, budget: Budget) -> Outcome:
     kind = classify(component, budget)
     if isinstance(forward := complexity(component, budget), Infinite):
         return INFINITY
+    if (chain := Chain.of(component)) and not isinstance(forward, Unknown):
+        return forward + chain.reverse_complexity - chain.excess
     simplest = kind.causal if isinstance(kind, Finite) else component.merged(budget)
     if isinstance(backward := complexity(simplest.reversed(budget), budget), Infinite | Unknown):
         return backward

@@ -30,6 +30,7 @@ from exactproc.theory.causal.synchronization import transients
 from exactproc.theory.components import Component, components
 from exactproc.theory.enclosures import countable, forgetting
 from exactproc.theory.measures import blocks
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.measures.enclosed import EnclosedWhole
 from exactproc.theory.measures.excess import excess
@@ -37,7 +38,9 @@ from exactproc.theory.measures.rate import rate
 
 Parts = Sequence[tuple[Scalar, Component]]
 
-UNBOUNDED = Unknown("no bound was found on the late terms of the sum")
+UNBOUNDED = Unknown(
+    "no bound was found on the late terms of the sum, nor a closed form (raise budget=)"
+)
 
 
 def transient_information(
@@ -116,6 +119,8 @@ def _union(parts: Parts) -> Machine:
 
 def _transient(parts: Parts, budget: Budget) -> Outcome:
     """T = Σ (n + 1)(hₙ₊₁ − h), and hₙ₊₁ − h is what the state would add to n symbols."""
+    if len(parts) == 1 and (chain := Chain.of(parts[0][1])):
+        return chain.excess
     causal: Machine | None = None
     merged = [(weight, component.merged(budget)) for weight, component in parts]
     for reverse in (False, True) if all(each.is_merged for _, each in merged) else ():
@@ -146,6 +151,8 @@ def _synchronization(parts: Parts, budget: Budget) -> Outcome:
     if any(isinstance(kind, Uncountable) for _, kind in kinds):
         return INFINITY  # the first term is C
     finite = [(weight, kind.causal) for weight, kind in kinds if isinstance(kind, Finite)]
+    if len(parts) == len(finite) == 1 and Chain.of(parts[0][1]):
+        return forms.entropy(finite[0][1].machine.initial.values())  # one symbol shows the state
     if len(parts) == 1 and isinstance(kind := kinds[0][1], Countable | Undecided) and kind.reset:
         return CountableSynchronization.of(parts[0][1].merged(budget).machine, budget, kind.reset)
     if len(finite) < len(parts):

@@ -14,6 +14,7 @@ from exactproc.theory.budget import Budget
 from exactproc.theory.causal.kinds import finite_either_way
 from exactproc.theory.causal.retrodiction import retrodiction
 from exactproc.theory.components import Component
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.enclosed import Enclosed, rows_of
 from exactproc.theory.measures.rate import rate
 from exactproc.theory.measures.uncertainty import Uncertainty
@@ -21,6 +22,8 @@ from exactproc.theory.measures.uncertainty import Uncertainty
 
 def ephemeral(component: Component, budget: Budget) -> Number:
     """The entropy of a symbol given the causal state before it and the reversed one after it."""
+    if chain := Chain.of(component):
+        return chain.ephemeral(budget)
     causal = finite_either_way(component, budget)
     if causal is not None and (both := retrodiction(causal, budget)) is not None:
         return _doubt(

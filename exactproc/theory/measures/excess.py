@@ -16,6 +16,7 @@ from exactproc.theory.causal.kinds import finite_either_way
 from exactproc.theory.components import Component
 from exactproc.theory.expansions import ExcessFamily
 from exactproc.theory.measures import blocks, decomposition
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.measures.enclosed import Enclosed, rows_of
 
@@ -67,6 +68,8 @@ def excess_entropy(model: Model, base: NumberLike | None = None, *, budget: int 
 
 def excess(component: Component, budget: Budget) -> Number:
     """E of an ergodic process."""
+    if chain := Chain.of(component):
+        return chain.excess
     if component.machine.size > FEW_STATES and not parameters(component.machine):
         causal = finite_either_way(component, budget)
         if causal and (found := finite_order.excess_entropy(causal.machine)) is not None:

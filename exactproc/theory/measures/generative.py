@@ -9,6 +9,7 @@ from exactproc.algebra import cases, ledger, signs
 from exactproc.algebra.exact import caches, scalars
 from exactproc.algebra.exact.precisions import precision
 from exactproc.algebra.exact.scalars import Point, Scalar
+from exactproc.algebra.matrices import sparse
 from exactproc.algebra.matrices.linear import Matrix, Vector
 from exactproc.algebra.outcomes import Infinite, Outcome, Unknown
 from exactproc.algebra.reals import balls, forms, logarithms
@@ -34,12 +35,16 @@ from exactproc.theory.measures import (
     excess,
     word_classes,
 )
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.measures.enclosed import BRIEF_SHARE, FIRST_LOOK, Enclosed, Rows, rows_of
 from exactproc.theory.measures.two_states import Sign, best_two_states
 
 MAX_PARAMETERS = 3
 """With more, the lower bound is not worked out case by case. It is after `subs`."""
+
+MAX_CHAIN_STATES = 40
+"""Of a larger Markov chain, only E and the two statistical complexities are tried as bounds."""
 
 TRIALS = 3
 """At how many points of a case the lower bound is tried."""
@@ -129,6 +134,9 @@ def best_generator(model: Model, *, budget: int = STEPS) -> HMM:
 
 def generative(component: Component, budget: Budget) -> Number:
     """C_HMM of an ergodic process."""
+    if (large := Chain.of(component)) and component.machine.size > MAX_CHAIN_STATES:
+        causal = component.merged(budget).machine
+        return _entropy(causal) if _reveals_states(causal) else large.generative(_entropy(causal))
     if (optimal := _optimal(component, budget)) is not None:
         return _entropy(optimal)
     ends = excess.excess(component, budget), complexity.complexity(component, budget)
@@ -187,7 +195,7 @@ def _least_law(causal: Component, budget: Budget, sign: Sign) -> list[Scalar] | 
 
 def _reveals_states(machine: Machine) -> bool:
     """Whether no symbol leads two causal states to one, so that the future tells them apart."""
-    targets = ([g for row in matrix for g in row] for matrix in machine.matrices)
+    targets = ([g for _, row in sparse.filled(matrix) for g in row] for matrix in machine.matrices)
     return all(len(set(each)) == len(each) for each in targets)
 
 

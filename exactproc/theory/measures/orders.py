@@ -100,6 +100,9 @@ def cryptic_order(model: Model, *, reverse: bool = False, budget: int = STEPS) -
     """
 
     def order(moves: Moves) -> Outcome:
+        steps = {step for row in moves for step in row.items()}
+        if len(steps) == len(dict(steps)):  # each symbol shows the state, as in a Markov chain
+            return Rational(int(len(steps) < sum(map(len, moves))))
         preceding = synchronisation.preceding_pairs(moves, [0] * len(moves))
         merging = (pair for g in range(len(moves)) for _, pair in preceding((g, g)))
         return _longest_walk(merging, lambda pair: (each for _, each in preceding(pair)))

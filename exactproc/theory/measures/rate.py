@@ -15,6 +15,7 @@ from exactproc.theory.causal.kinds import finite_either_way
 from exactproc.theory.components import Component
 from exactproc.theory.expansions import RateFamily
 from exactproc.theory.measures import decomposition, maximal, oom_rate
+from exactproc.theory.measures.chains import Chain
 from exactproc.theory.measures.declaration import Measure
 from exactproc.theory.measures.enclosed import Enclosed, rows_of
 
@@ -64,6 +65,8 @@ def entropy_rate(model: Model, base: NumberLike | None = None, *, budget: int = 
 
 def rate(component: Component, budget: Budget) -> Number:
     """h of an ergodic process: a closed form if it or its reverse has a unifilar machine."""
+    if chain := Chain.of(component):
+        return chain.rate
     if component.is_unifilar:
         greatest = maximal.rate(component.machine)
         return emission_entropy(component.machine) if greatest is None else greatest
