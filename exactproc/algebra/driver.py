@@ -8,13 +8,13 @@ it can stop at an outline that names them, and go on when it is asked to.
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from math import inf, prod
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from exactproc import progress
-from exactproc.algebra import ledger, results
+from exactproc.algebra import effort, ledger, results
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.fields import Element, common_field
 from exactproc.algebra.exact.scalars import Point
@@ -101,6 +101,7 @@ class Driver(Generic[R]):
         self._found: list[tuple[int, PlainRegion, R | Unknown]] = []
         self._outline: Outline[R] | None = None
         self._count = 0
+        self._meter = effort.Meter()
         self._least_depth = inf
         self._tolerated: tuple[type[LimitError], ...] = ()
 
@@ -130,7 +131,7 @@ class Driver(Generic[R]):
             found, known = self.cases(), not any(isinstance(r.result, Unknown) for r in general)
             if not (allowance != UNLIMITED and known and _has_unknown(found)):
                 return Outline(found)
-        names = dict.fromkeys(name for run in general for name in _exceptions(run))
+        names = dict.fromkeys(name for run in general for name in _exceptions(run, self._meter))
         cases: Cases[R] = [(run.region, run.result) for run in general]
         return Outline(cases, (UNNAMED,) if UNNAMED in names else tuple(names))
 
@@ -169,6 +170,18 @@ class Driver(Generic[R]):
     def _settle_next(self, allowance: Allowance, names_failures: bool) -> bool:
         run = self._ran[0]
         try:
+            with self._meter.piece("finding the special cases"):
+                if not self._settle(run, allowance, names_failures):
+                    return False
+        except effort.ExhaustedError as error:
+            if names_failures and run.depth <= self._least_depth:
+                return False
+            self._found.append((run.depth, run.region, Unknown(str(error))))
+        self._ran.popleft()
+        return True
+
+    def _settle(self, run: _Run[R], allowance: Allowance, names_failures: bool) -> bool:
+        try:
             if (groups := _listed(run, allowance)) is None:
                 return False
         except (UndecidedError, LimitError) as error:
@@ -176,7 +189,6 @@ class Driver(Generic[R]):
                 return False
             run, groups = run._replace(result=Unknown(str(error))), []
         self._take_out(run, groups)
-        self._ran.popleft()
         return True
 
     def _run_pending(self, most: float) -> bool:
@@ -190,8 +202,10 @@ class Driver(Generic[R]):
     def _run(self, region: PlainRegion, point: Point, above: int) -> None:
         depth = codimension(point)
         result: R | Unknown
+        is_special = depth > self._least_depth
+        metered = self._meter.piece("this special case") if is_special else nullcontext()
         try:
-            with ledger.listening(region) as running, progress.Bar():
+            with ledger.listening(region) as running, progress.Bar(), metered:
                 notes = running.notes
                 if depth <= above:
                     raise UndecidedError("the equations of this special case could not be solved")
@@ -294,11 +308,11 @@ def _listed(run: _Run[R], allowance: Allowance) -> list[Group] | None:
     return found if is_few else None
 
 
-def _exceptions(run: _Run[R]) -> Iterator[str]:
+def _exceptions(run: _Run[R], meter: effort.Meter) -> Iterator[str]:
     """The names of a run's assumptions, less those that are seen to hold throughout."""
     for note in run.notes:
         groups = _plain(ledger.groups([note]))
-        with suppress(UndecidedError, LimitError):
+        with suppress(UndecidedError, LimitError), meter.piece("finding the special cases"):
             if not ledger.terms([note]) and all(
                 vanishing.is_seen_apart(group, run.region) for group in groups
             ):

@@ -7,7 +7,7 @@ from math import factorial
 
 from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_poly
 
-from exactproc.algebra.exact.polynomials import multivariate, ring, univariate
+from exactproc.algebra.exact.polynomials import multivariate, norm, ring
 from exactproc.algebra.exact.precisions import precision
 from exactproc.algebra.exact.roots import Root, real_roots
 from exactproc.errors import UndecidedError
@@ -36,8 +36,8 @@ def evaluate(polynomial: fmpq_poly, root: Root) -> Root | fmpq:
     """The number polynomial(root), by its own minimal polynomial."""
     context = ring(2)
     graph = context.gen(1) - multivariate(polynomial, context)
-    norm = multivariate(root.polynomial, context).resultant(graph, 0)
-    return identify(univariate(norm, 1), lambda: arb_poly(polynomial.coeffs())(root.ball()))
+    vanishing = norm(graph, root.polynomial, 1)
+    return identify(vanishing, lambda: arb_poly(polynomial.coeffs())(root.ball()))
 
 
 @cache
@@ -67,13 +67,13 @@ def _primitive_element(a: Root, b: Root) -> tuple[Root, dict[Root, fmpq_poly]]:
     size = a.degree * b.degree
     of_a, of_b = (_power_sums(each.polynomial, size + 2) for each in (a, b))
     norms = ((k, _from_power_sums(_binomial_product(of_a, of_b[:-1], k))) for k in count(1))
-    k, norm = next((k, n) for k, n in norms if n.gcd(n.derivative()).is_constant())
-    root = identify(norm, lambda: a.ball() + k * b.ball())
+    k, summed = next((k, n) for k, n in norms if n.gcd(n.derivative()).is_constant())
+    root = identify(summed, lambda: a.ball() + k * b.ball())
     assert isinstance(root, Root)
     # −∂ₖR / R = Σ bⱼ / (x − aᵢ − k·bⱼ), whose coefficient of x⁻ⁿ⁻¹ is Σ bⱼ (aᵢ + k·bⱼ)ⁿ.
     weighted = _binomial_product(of_a, of_b[1:], k)[:size]
-    top = (norm * fmpq_poly(weighted[::-1])).right_shift(size) % root.polynomial
-    _, inverse, _ = (norm.derivative() % root.polynomial).xgcd(root.polynomial)
+    top = (summed * fmpq_poly(weighted[::-1])).right_shift(size) % root.polynomial
+    _, inverse, _ = (summed.derivative() % root.polynomial).xgcd(root.polynomial)
     image = top * inverse % root.polynomial
     return root, {a: fmpq_poly([0, 1]) - k * image, b: image}
 

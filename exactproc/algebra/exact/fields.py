@@ -15,7 +15,7 @@ from zlib import crc32
 
 from flint import arb, arb_poly, fmpq, fmpq_mpoly, fmpz
 
-from exactproc.algebra import ledger
+from exactproc.algebra import effort, ledger
 from exactproc.algebra.exact.extensions import compositum, in_powers_of
 from exactproc.algebra.exact.polynomials import (
     coefficients,
@@ -91,6 +91,8 @@ class Field:
     ) -> tuple[fmpq_mpoly, fmpq_mpoly]:
         """Lowers the degree in the bound variable, and clears it from the denominator."""
         variable = self.bound_variable
+        if effort.is_metered() and top:
+            effort.spend(len(top) * (20 + top.leading_coefficient().height_bits()) // 100)
 
         def lowered(p: fmpq_mpoly, q: fmpq_mpoly) -> tuple[fmpq_mpoly, fmpq_mpoly]:
             if self.root:

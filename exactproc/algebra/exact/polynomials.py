@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from functools import cache, reduce
-from itertools import count, repeat
+from itertools import count, pairwise, repeat
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+
+from exactproc.algebra import effort
 
 EASY_DEGREE = 16
 """Up to this degree, FLINT factors polynomials in several variables quickly."""
@@ -84,13 +86,63 @@ def pseudo_divide(
     return scale, quotient, remainder
 
 
+def height(polynomial: fmpq_poly) -> int:
+    """The bits of the coefficients, over their common denominator."""
+    return max(polynomial.numer().height_bits(), polynomial.denom().bit_length())
+
+
+def _inverse(polynomial: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
+    """Euclid's algorithm always works to the worst size, and a linear system only to the true one.
+
+    The true size is far smaller where the long coefficients come from an earlier inverse.
+    """
+    degree, bits, own = modulus.degree(), height(polynomial), height(modulus)
+    if degree < 6 or 2 * bits < degree * max(own, 64):
+        effort.spend(degree**3 * (bits + own) ** 2 // 500_000)
+        return polynomial.xgcd(modulus)[1]
+    effort.spend(degree**3 * bits // 2000)
+    columns = []
+    for _ in range(degree):
+        columns.append([polynomial[k] for k in range(degree)])
+        polynomial = polynomial.left_shift(1) % modulus
+    one = fmpq_mat([[int(k == 0)] for k in range(degree)])
+    inverse = fmpq_poly(fmpq_mat(columns).transpose().solve(one, algorithm="dixon").entries())
+    effort.spend(degree**3 * height(inverse) // 2000)
+    return inverse
+
+
+def norm(polynomial: fmpq_mpoly, minimal: fmpq_poly, variable: int) -> fmpq_poly:
+    """A multiple of the product of a polynomial's values at the roots of `minimal` in variable 0.
+
+    It is a polynomial in the one other variable. At a high degree it is interpolated from its
+    values at integers, which is many times quicker than FLINT's resultant in two variables.
+    """
+    if minimal.degree() < 10:
+        resultant = polynomial.resultant(multivariate(minimal, polynomial.context()), 0)
+        return univariate(resultant, variable)
+    parts = [univariate(part) for part in coefficients(polynomial, variable)]
+    degree, monic = minimal.degree(), minimal / minimal.leading_coefficient()
+    points = range(degree * (len(parts) - 1) + 1)
+    bits = degree * (max(map(height, parts)) + height(minimal))
+    effort.spend(len(points) * (degree**2 + len(points) + bits // 20) * (1 + bits // 2000) // 3)
+    values = [monic.resultant(reduce(lambda y, part: y * t + part, parts[::-1])) for t in points]
+    leading = []  # the forward differences at 0, for Newton's formula
+    while values:
+        leading.append(values[0])
+        values = [after - before for before, after in pairwise(values)]
+    found = fmpq_poly()
+    for k in reversed(points):
+        found = found * fmpq_poly([-k, 1]) / (k + 1) + leading[k]
+    return found
+
+
 def inverse_modulo(
     polynomial: fmpq_mpoly, modulus: fmpq_mpoly, variable: int
 ) -> tuple[fmpq_mpoly, fmpq_mpoly]:
     """(s, r) with s·polynomial ≡ r modulo an irreducible modulus, and r free of `variable`."""
     context = polynomial.context()
     if all(sum(x.degrees()) == x.degrees()[variable] for x in (polynomial, modulus)):
-        _, inverse, _ = univariate(polynomial, variable).xgcd(univariate(modulus, variable))
+        inverse = _inverse(univariate(polynomial, variable), univariate(modulus, variable))
         return multivariate(inverse, context, variable), context.constant(1)
     earlier, later = (context.constant(0), modulus), (context.constant(1), polynomial)
     while later[1].degrees()[variable] > 0:

@@ -369,19 +369,21 @@ def zeros(x: Scalar, within: tuple[fmpq, fmpq] | None = None) -> list[Scalar]:
         return []
     (name,) = names
     variable, root = x.field.variables[name], x.field.root
-    norm = x.top
-    if root and x.field.modulus is not None and norm.degrees()[0]:
-        norm = norm.resultant(x.field.modulus, 0)
+    if is_irrational := root and x.top.degrees()[0]:
+        assert root is not None
+        norm = polynomials.norm(x.top, root.polynomial, variable)
+    else:
+        norm = polynomials.univariate(x.top, variable)
     found: list[Scalar] = []
-    for factor, _ in polynomials.univariate(norm, variable).factor()[1]:
+    for factor, _ in norm.factor()[1]:
         if factor.degree() == 1:
             found.append(-factor[0] / factor[1])
         elif within is None:
             found += map(algebraic, real_roots(factor))
         elif any(isolate(factor, *within)):
             found += (algebraic(root) for root in real_roots(factor) if root.may_lie_in(*within))
-    if norm is not x.top:  # the norm also vanishes at the zeros of the conjugates of x
-        found = [z for z in found if _vanishes(x, name, z, polynomials.univariate(norm, variable))]
+    if is_irrational:  # the norm also vanishes at the zeros of the conjugates of x
+        found = [z for z in found if _vanishes(x, name, z, norm)]
     return ascending(found)
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import z3
 from flint import fmpq
 
+from exactproc.algebra import effort
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.fields import Element
 from exactproc.algebra.exact.roots import Root
@@ -41,7 +42,11 @@ def witness(cell: Cell) -> Point | None:
     if size > MAX_TERMS:
         raise UndecidedError("the conditions on the parameters are too large for the solver")
     problem = _Problem(cell)
-    found = _interruptibly(problem.text, list(problem.variables.values()))
+    try:
+        found = _interruptibly(problem.text, list(problem.variables.values()))
+    except UndecidedError:
+        effort.spend(1000 * MILLISECONDS)
+        raise
     return None if found is None else dict(zip(problem.variables, map(_scalar, found)))
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import chain, islice, product
 from random import Random
 
+from exactproc.algebra import effort
 from exactproc.algebra.exact import caches, scalars
 from exactproc.algebra.exact.fields import Element, common_field
 from exactproc.algebra.exact.scalars import Point
@@ -16,6 +17,9 @@ from exactproc.errors import LimitError, UndecidedError
 
 TRIES = 60
 """How many points are tried in a cell before the solver is asked."""
+
+STEPS_PER_TERM = 35
+"""What a search for a point costs on average, for each term of the cell's conditions."""
 
 MAX_BOXES = 300
 SOLVER_FIRST_TERMS = 12
@@ -128,4 +132,7 @@ def _is_seen_empty(cell: Cell, point: Point) -> bool:
 
 def may_be_inhabited(cell: Cell) -> bool:
     """False only if the cell is established to be empty."""
+    if cell.conditions and effort.is_metered():
+        terms = sum(len(x.top) for x in cell.conditions if isinstance(x, Element))
+        effort.spend(STEPS_PER_TERM * terms)
     return not cell.conditions or witness(cell) is not None

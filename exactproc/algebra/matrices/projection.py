@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from math import prod
 from typing import TypeAlias
 
+from exactproc.algebra import effort
 from exactproc.algebra.exact import polynomials, scalars
 from exactproc.algebra.exact.fields import common_field
 from exactproc.algebra.exact.scalars import ONE, Scalar
@@ -100,6 +101,7 @@ def _vanishing_factors(x: Scalar, region: PlainRegion) -> Factors:
 
 def _may_vanish(x: Scalar, cell: Cell) -> bool:
     """Judged by the ranges alone if `x` pins a parameter, as conditions there need large fields."""
+    effort.spend(4 * _size(x))
     return bool((Cell(cell.lines, {}) if len(scalars.parameters(x)) == 1 else cell).where(x, ZERO))
 
 
