@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TypeAlias
 
+from exactproc import guards
 from exactproc.algebra import cases, signs
 from exactproc.algebra.exact import scalars, sizes
 from exactproc.algebra.exact.extensions import MAX_DEGREE
@@ -18,7 +19,6 @@ from exactproc.algebra.outcomes import Infinite, Outcome, Undefined, Unknown
 from exactproc.algebra.prover import factoring
 from exactproc.algebra.reals import forms
 from exactproc.algebra.reals.forms import Enclosure, Form, Function, Log, Number
-from exactproc.errors import LimitError
 
 Pieces: TypeAlias = list[tuple[PlainRegion, Outcome]]
 DIVISION_BY_ZERO = Undefined("division by zero")
@@ -175,8 +175,7 @@ def root(region: PlainRegion, x: Outcome, n: int) -> Pieces:
     """The n-th root on one region; with parameters or logarithms, only for n = 2, 4, 8, ..."""
     if isinstance(x, Unknown):
         return [(region, worse(x, x))]
-    if n > MAX_DEGREE:
-        raise LimitError(f"a root of degree over {MAX_DEGREE} is too large")
+    guards.require("the degree of a root", n, MAX_DEGREE, "take its logarithm")
     found: Pieces = []
     for part, sign in _by_sign(x, region, Rational):
         if isinstance(sign, Unknown) or sign != 1 or isinstance(x, Infinite):

@@ -25,7 +25,7 @@ def from_toml(text: str) -> Any:
     import tomllib
 
     if _DEEP_KEY.search(text):  # tomllib takes quadratic time and memory on these
-        raise LimitError(f"a dotted key has more than {MAX_DEPTH} parts")
+        raise LimitError(f"a dotted key has more than {MAX_DEPTH} parts (is this a model?)")
     try:
         return tomllib.loads(text, parse_float=_toml_float)
     except tomllib.TOMLDecodeError as error:
@@ -70,7 +70,7 @@ def from_yaml(text: str) -> Any:
                 stack[-1].append(word if is_text else _YAML_WORDS.get(word, fields.bare(word)))
             elif isinstance(event, yaml.CollectionStartEvent):
                 if len(stack) > MAX_DEPTH:
-                    raise LimitError(f"nested more than {MAX_DEPTH} deep")
+                    raise LimitError(f"nested more than {MAX_DEPTH} deep (is this a model?)")
                 stack.append([])
             elif isinstance(event, yaml.SequenceEndEvent):
                 stack[-2].append(stack.pop())

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from exactproc.algebra.exact.scalars import ONE, Rational, Scalar
-from exactproc.algebra.matrices import linear
+from exactproc.algebra.matrices import linear, sparse
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.matrices.spans import Word
 from exactproc.models.machine import Machine
@@ -139,12 +139,11 @@ class MixedStates:
 
     def as_machine(self, initial: Vector | None = None) -> Machine:
         """A closed graph as a unifilar machine."""
-        states = [(state, self.moves(state)) for state in range(len(self))]
-        matrices = [
-            [{moves[d]: self.probability(g, d)} if d in moves else {} for g, moves in states]
-            for d in range(len(self.machine.matrices))
-        ]
-        return Machine(matrices, initial)
+        rows: list[dict[int, Vector]] = [{} for _ in self.machine.matrices]
+        for state in range(size := len(self)):
+            for symbol, target in self.moves(state).items():
+                rows[symbol][state] = {target: self.probability(state, symbol)}
+        return Machine(sparse.family(rows, size), initial)
 
     def _follow(self, state: int) -> Iterator[tuple[int, int]]:
         node, belief = self._nodes[state], self.belief(state)

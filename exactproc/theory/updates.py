@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, overload
 
+from exactproc import guards
 from exactproc.algebra import cases, piecewise, reading, signs
 from exactproc.algebra.cases import Cases
 from exactproc.algebra.exact import scalars
@@ -25,7 +26,7 @@ from exactproc.errors import InputError, UndecidedError
 from exactproc.models import arrays
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import Distribution, Label
-from exactproc.theory import laws, runs, words
+from exactproc.theory import laws, runs
 from exactproc.theory.laws import DistributionLike
 
 R = TypeVar("R")
@@ -92,7 +93,7 @@ class UpdateMap:
             return NotImplemented
         if inner.model is not self.model and inner.model != self.model:
             raise InputError("update maps of different models cannot be composed")
-        words.length(len(inner.letters) + len(self.letters), MAX_COMPOSED)
+        _composable(len(inner.letters) + len(self.letters))
         return UpdateMap(self.model, inner.letters + self.letters)
 
     def compose(self, inner: "UpdateMap") -> "UpdateMap":
@@ -101,8 +102,8 @@ class UpdateMap:
 
     def iterate(self, n: int) -> "UpdateMap":
         """The map applied n times."""
-        count = words.length(n, MAX_COMPOSED)
-        words.length(count * len(self.letters), MAX_COMPOSED)
+        count = _composable(n)
+        _composable(count * len(self.letters))
         return UpdateMap(self.model, self.letters * count)
 
     __pow__ = iterate
@@ -270,3 +271,7 @@ def _entry(
     return Value.by_cases(
         [(r, y if isinstance(y, Unknown) else y.get(state, ZERO)) for r, y in found], region, origin
     )
+
+
+def _composable(count: object) -> int:
+    return guards.whole_number(count, "the number of composed maps", 0, MAX_COMPOSED)

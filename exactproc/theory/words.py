@@ -114,9 +114,9 @@ def belief(model: HMM, word: WordLike) -> Distribution:
     return distribution(model.state_labels, possible, region, origin)
 
 
-def length(n: object, most: int = MAX_LENGTH, subject: str = "a length") -> int:
+def length(n: object, subject: str = "a length") -> int:
     """A length, or a like number of steps, given by the user."""
-    return guards.whole_number(n, subject, 0, most)
+    return guards.whole_number(n, subject, 0, MAX_LENGTH)
 
 
 def possible_words(machine: Machine, n: int) -> list[tuple[Word, Vector]]:

@@ -8,6 +8,7 @@ from flint import fmpq_poly
 import exactproc as xp
 from exactproc.algebra import effort
 from exactproc.algebra.exact import polynomials
+from exactproc.algebra.outcomes import Unknown
 
 
 def companion_chain():
@@ -34,12 +35,12 @@ def test_a_costly_algebraic_point_alone_is_unknown(monkeypatch):
 def test_cases_that_are_cut_short_are_unknown_or_right(steps, monkeypatch):
     monkeypatch.setattr(effort, "MAX_STEPS", steps)
     value = xp.markov_order(general_chain())
-    cases = value.cases
+    cases = value.pieces
     assert steps or "limit on work" in str(cases)
     for row, order in (["1/3", "1/4"], 0), (["1/5", "1/2"], 1):
         point = {"a0": "1/3", "b0": "1/4", "a1": "1/3", "b1": "1/4", "a2": row[0], "b2": row[1]}
         (found,) = (x for region, x in cases if point in region)
-        assert not found.is_known or found == order
+        assert isinstance(found, Unknown) or found == order
         assert value.subs(point) == order
 
 

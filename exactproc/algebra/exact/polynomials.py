@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, reduce
 from itertools import count, pairwise, repeat
+from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
@@ -106,7 +107,8 @@ def _inverse(polynomial: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
         columns.append([polynomial[k] for k in range(degree)])
         polynomial = polynomial.left_shift(1) % modulus
     one = fmpq_mat([[int(k == 0)] for k in range(degree)])
-    inverse = fmpq_poly(fmpq_mat(columns).transpose().solve(one, algorithm="dixon").entries())
+    system: Any = fmpq_mat(columns).transpose()  # the stubs lack `algorithm`
+    inverse = fmpq_poly(system.solve(one, algorithm="dixon").entries())
     effort.spend(degree**3 * height(inverse) // 2000)
     return inverse
 

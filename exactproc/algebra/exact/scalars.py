@@ -353,7 +353,9 @@ def nth_root(x: Scalar, n: int = 2) -> Scalar:
     number = canonical(x)
     minimal = number.polynomial if isinstance(number, Root) else fmpq_poly([-number, 1])
     if minimal.degree() * n > extensions.MAX_DEGREE:
-        raise LimitError(f"a root of degree over {extensions.MAX_DEGREE} is too large")
+        raise LimitError(
+            f"the degree of a root may be at most {extensions.MAX_DEGREE} (take its logarithm)"
+        )
     inflated = minimal(fmpq_poly([0] * n + [1]))
     return algebraic(extensions.identify(inflated, lambda: ball(x).root(n))) if x else x
 

@@ -272,5 +272,7 @@ def solvable(x: Scalar, most: int) -> Scalar:
             # Repeated factors cost little, and f/f′ has each of them once.
             degree = scalars.degree(part, name)
             if degree > most and scalars.degree(part / scalars.derivative(part, name), name) > most:
-                raise LimitError(f"cannot solve a formula of degree over {most} in {name}")
+                raise LimitError(
+                    f"cannot solve a formula of degree over {most:,} in {name} (give it a value)"
+                )
     return x

@@ -13,7 +13,7 @@ from flint import fmpq
 
 from exactproc.algebra.language import syntax
 from exactproc.algebra.language.syntax import Node, Parsed
-from exactproc.errors import InputError, LimitError, excerpt
+from exactproc.errors import InputError, TooLargeError, excerpt
 
 FLOAT_DENOMINATOR = 10**6
 FLOAT_DISTANCE = 5e-16
@@ -145,7 +145,9 @@ _CONSTANTS = {"Infinity": "oo", "NegativeInfinity": "-oo", "GoldenRatio": "(1 + 
 
 def _tree(x: Any, depth: int) -> Node:
     if depth > 2 * syntax.MAX_NESTING:
-        raise LimitError(f"an expression is nested more than {2 * syntax.MAX_NESTING} deep")
+        raise TooLargeError(
+            f"an expression is nested more than {2 * syntax.MAX_NESTING} deep {syntax.IN_PARTS}"
+        )
     kind = type(x).__name__
     if kind in _CONSTANTS:
         return syntax.parse_number(_CONSTANTS[kind]).tree

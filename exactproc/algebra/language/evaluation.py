@@ -120,7 +120,10 @@ class Evaluation:
 
     def _binary_entropy(self, x: PlainValue) -> PlainValue:
         if any(isinstance(y, forms.Form) and y.depth >= MAX_ENTROPY_DEPTH for _, y in x.pieces):
-            raise LimitError(f"H is nested with other functions over {MAX_ENTROPY_DEPTH} deep")
+            raise LimitError(
+                f"H is nested with other functions over {MAX_ENTROPY_DEPTH} deep "
+                "(write it with log)"
+            )
         rest = (-x).plus(PlainValue.of(ONE))
         nats = -x.times(x.mapped(self._log)).plus(rest.times(rest.mapped(self._log)))
         poles = NOWHERE.beside(*(part for part, y in x.pieces if y == DIVISION_BY_ZERO))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from flint import fmpq, fmpz
 
-from exactproc.errors import InputError, LimitError
+from exactproc.errors import InputError, TooLargeError
 
 MAX_CHARACTERS = 1_000_000
 MAX_NESTING = 60
@@ -17,6 +17,9 @@ MAX_NAMES = 200
 MAX_TOTAL_EXPONENT = 10**7
 """Of all the decimal exponents in one text, each of which stands for that many digits."""
 MAX_DECIMAL_EXPONENT = 100_000
+
+IN_PARTS = "(build it from smaller Values)"
+_AS_POWERS = "(write a power of 10 with ^)"
 
 FUNCTIONS = {"sqrt": 1, "log": 1, "ln": 1, "log2": 1, "root": 2}
 """The known functions, and how many arguments each takes."""
@@ -77,7 +80,9 @@ def decimal(text: str) -> fmpq:
     mantissa, _, exponent = text.lower().partition("e")
     whole, _, fractional = mantissa.partition(".")
     if len(exponent) > 20 or abs(shift := int(exponent or 0)) > MAX_DECIMAL_EXPONENT:
-        raise LimitError(f"the exponent of {text[:40]} is beyond ±{MAX_DECIMAL_EXPONENT}")
+        raise TooLargeError(
+            f"the exponent of {text[:40]} is beyond ±{MAX_DECIMAL_EXPONENT:,} {_AS_POWERS}"
+        )
     return fmpz(whole + fractional) * fmpq(10) ** (shift - len(fractional))
 
 
@@ -109,7 +114,9 @@ class _Parser:
 
     def __init__(self, text: str, taken: frozenset[str]):
         if len(text) > MAX_CHARACTERS:
-            raise LimitError(f"an expression has more than {MAX_CHARACTERS} characters")
+            raise TooLargeError(
+                f"an expression has more than {MAX_CHARACTERS:,} characters {IN_PARTS}"
+            )
         self.text = text
         found = _TOKEN.finditer(text.translate(_TYPOGRAPHY).strip())
         self.tokens = [("end", ""), *reversed([(m.lastgroup or "", m[0].strip()) for m in found])]
@@ -134,7 +141,7 @@ class _Parser:
         if len(self.tokens) > 1:
             self.unexpected("an operator")
         if len(self.names | self.applied) > MAX_NAMES:
-            raise LimitError(f"an expression has more than {MAX_NAMES} parameters")
+            raise TooLargeError(f"an expression has more than {MAX_NAMES} parameters (fix some)")
         return Parsed(tree, frozenset(self.names), frozenset(self.applied))
 
     def cases(self) -> Node:
@@ -203,7 +210,7 @@ class _Parser:
     def signed(self) -> Node:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise LimitError(f"an expression is nested more than {MAX_NESTING} deep")
+            raise TooLargeError(f"an expression is nested more than {MAX_NESTING} deep {IN_PARTS}")
         if sign := self.take("+", "-"):
             node = Node("negative", (self.signed(),)) if sign == "-" else self.signed()
         else:
@@ -254,7 +261,9 @@ class _Parser:
         value = decimal(token)
         self.total_exponent += abs(int(token.lower().partition("e")[2] or 0))
         if self.total_exponent > MAX_TOTAL_EXPONENT:
-            raise LimitError(f"the exponents of an expression add up to over {MAX_TOTAL_EXPONENT}")
+            raise TooLargeError(
+                f"the exponents of an expression add up to over {MAX_TOTAL_EXPONENT:,} {IN_PARTS}"
+            )
         return Node("number", (value,))
 
     def call(self, function: str) -> Node:

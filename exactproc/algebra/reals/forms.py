@@ -100,7 +100,10 @@ class Function(Atom):
         if isinstance(self.argument, Form) and self.argument.depth >= MAX_DEPTH_WITH_PARAMETERS:
             most = MAX_DEPTH_WITH_PARAMETERS if self.parameters() else MAX_DEPTH
             if self.argument.depth >= most:
-                raise LimitError(f"logarithms, roots and quotients are nested over {most} deep")
+                raise LimitError(
+                    f"logarithms, roots and quotients may be nested at most {most} deep "
+                    "(use .bounds() for an inner part)"
+                )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.argument,)
@@ -264,7 +267,10 @@ _NUMBERS = (Form, Element, fmpq, int)
 
 def _require_few(left: int, right: int) -> None:
     if left * right > MAX_TERMS and min(left, right) > 1:
-        raise LimitError(f"a product of closed forms has over {MAX_TERMS} terms")
+        raise LimitError(
+            f"a product of closed forms may have at most {MAX_TERMS:,} terms "
+            "(work with the factors, or with their .bounds())"
+        )
 
 
 def _power(x: Number, exponent: int) -> Number:

@@ -1,5 +1,6 @@
 """Finite-history causal states (thesis, Definition 3.33)."""
 
+from exactproc import guards
 from exactproc.algebra import reading
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import ONE
@@ -18,6 +19,7 @@ from exactproc.theory.components import stationary
 from exactproc.theory.futures import Futures
 from exactproc.theory.mixed_states import MixedStates
 
+MAX_LETTERS = 2**22
 MAX_SYMBOLIC_STATES = 130
 """With parameters, every two states must be told apart on the whole region."""
 
@@ -80,8 +82,8 @@ def _classes(machine: Machine, n: int) -> tuple[list[list[Word]], list[Vector]]:
         if length:
             words.require_few(machine, (vector for _, vector in level), n + 1 - length)
             level = [((*word, d), v) for word, u in level for d, v in machine.following(u)]
-        if (letters := letters + length * len(level)) > 16 * words.MAX_WORDS:
-            raise LimitError("there are too many words to list (ask for a shorter length)")
+        letters += length * len(level)
+        guards.require("the symbols of all histories", letters, MAX_LETTERS, "take shorter ones")
         masses: list[tuple[scalars.Scalar, Vector]] = []
         for word, vector in level:
             number = graph.add(linear.normalized(vector))
