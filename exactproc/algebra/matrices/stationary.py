@@ -10,13 +10,14 @@ from heapq import heappop, heappush
 from math import inf
 from typing import TypeAlias
 
-from flint import fmpz_mat
+from flint import fmpz, fmpz_mat
 
 from exactproc.algebra.exact import rings, sizes
 from exactproc.algebra.exact.rings import Member, Ring
 from exactproc.algebra.exact.scalars import ONE
 from exactproc.algebra.matrices import pencils, shooting
 from exactproc.algebra.matrices.linear import Matrix, Vector
+from exactproc.errors import FormulaTooLargeError, LimitError
 
 Weights: TypeAlias = dict[int, Member]
 
@@ -34,6 +35,10 @@ MAX_POLYNOMIAL_CORE = 9
 MAX_PENCIL_GROWTH = 4
 """In one parameter, a larger core left by steps of that fill goes to `pencils`, if entries have
 at most this degree on average."""
+
+
+MAX_CORE, MAX_PENCIL, MAX_BITS = 5000, 1000, 2**33
+"""Limits on the states of a core, the order of a pencil, and the bits of all weights together."""
 
 
 def stationary_vector(matrix: Matrix) -> Vector:
@@ -69,6 +74,11 @@ def _weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
     if ring.variables == 1 and pencils.size(rates) <= MAX_PENCIL_GROWTH * len(rates):
         balance.eliminate(MAX_POLYNOMIAL_FILL)
         if len(balance.inflows) > MAX_POLYNOMIAL_CORE:
+            if pencils.size(rates) > MAX_PENCIL:
+                raise FormulaTooLargeError(
+                    "the invariant distribution of a well-connected chain with a parameter is "
+                    f"written for at most {MAX_PENCIL:,} states (fix the parameter with .subs())"
+                )
             # One equation is redundant. The cofactors of its row do not depend on what it holds.
             columns = [{**row, i: -sum(row.values())} for i, row in enumerate(rates)]
             for i, column in enumerate(columns):
@@ -83,16 +93,30 @@ def _integer_weights(rates: tuple[Weights, ...], ring: Ring) -> Weights:
     balance.eliminate(2)
     size = len(balance.inflows)
     if plan := shooting.plan(balance.equations(), min(size / 3, SEEDS_PER_ROOT * size**0.5)):
+        _require_room(size, sum((abs(terms[i]) - 1).bit_length() for i, terms in plan.steps))
         return balance.extended(shooting.solution(plan))
     if size > MAX_EXACT_CORE:
         balance.eliminate(MAX_FLOAT_FILL)
     if len(balance.inflows) > MAX_EXACT_CORE:
+        if len(balance.inflows) > MAX_CORE:
+            raise LimitError(
+                f"an exact invariant distribution is found for at most {MAX_CORE:,} well-connected "
+                f"states, and this chain has {len(balance.inflows):,} (merge some, or use `sample`)"
+            )
         from exactproc.algebra.matrices import refinement
 
         if weights := refinement.solution(_Balance(rates, ring).equations(), balance.inflows):
             return weights
     balance.eliminate(4, FILL_PER_STATE)
     return balance.extended(balance.integer_solution())
+
+
+def _require_room(states: int, bits: int) -> None:
+    if states * bits > MAX_BITS:
+        raise LimitError(
+            f"the exact invariant distribution of this chain would take over {MAX_BITS >> 33} GiB "
+            "(take fewer states, or use `sample`)"
+        )
 
 
 class _Balance:
@@ -182,6 +206,8 @@ class _Balance:
 
     def extended(self, core: Weights) -> Weights:
         """Weights of all states. By Cramer's rule, the factor `minor` makes each division exact."""
+        if isinstance(self.minor, fmpz):
+            _require_room(len(self.eliminated), self.minor.bit_length())
         return self.substituted({i: x * self.minor for i, x in core.items()})
 
     def substituted(self, weights: Weights) -> Weights:

@@ -147,3 +147,22 @@ def test_algebraic_constants(monkeypatch, shares, core):
     assert sum(law.values()) == 1
     for state in model.states:
         assert law[state] == sum(law[g] * x for g, h, _, x in model.edges if h == state)
+
+
+@pytest.mark.parametrize(
+    ("limit", "edges", "width", "cause"),
+    [("MAX_CORE", 6, None, "well-connected"), ("MAX_BITS", 2, 1, "GiB"), ("MAX_BITS", 2, 2, "GiB")],
+)
+def test_limits(monkeypatch, limit, edges, width, cause):
+    monkeypatch.setattr(stationary, "MAX_EXACT_CORE", 10)
+    monkeypatch.setattr(stationary, limit, 10)
+    with pytest.raises(xp.LimitError, match=cause):
+        xp.invariant_distribution(xp.HMM(chain(1, 60, edges, ["1/3"], width)))
+
+
+def test_a_law_that_is_too_large_to_write_still_has_values(monkeypatch):
+    monkeypatch.setattr(stationary, "MAX_PENCIL", 10)
+    model = xp.HMM(chain(1, 30, 4, ["p"]))
+    law = xp.invariant_distribution(model)
+    assert not law[0].is_closed_form
+    assert law[0].subs(p="1/3") == xp.invariant_distribution(model.subs(p="1/3"))[0]
