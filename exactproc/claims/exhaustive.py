@@ -50,6 +50,13 @@ class FamilyVerdict(Verdict):
     remaining: Iterable[HMM] = ()
     """The graphs that were not tried, after an interruption or a counterexample."""
 
+    def __invert__(self) -> Verdict:
+        """One failing model does not show that the statement fails on every model."""
+        if self.status != "refuted":
+            return super().__invert__()
+        reason = "one model refutes it; whether all do is a question for for_all on its negation"
+        return Verdict("unknown", reason, self.region, [(self.region, Unknown(reason))])
+
 
 def for_all(
     machines: Iterable[HMM],

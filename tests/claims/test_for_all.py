@@ -153,3 +153,9 @@ def test_bad_input():
     ]:
         with pytest.raises(xp.InputError):
             xp.for_all(*arguments, **options)
+
+
+def test_one_counterexample_does_not_prove_that_a_statement_fails_on_every_machine():
+    machines = xp.machines(2)
+    assert (~xp.for_all(machines, lambda m: xp.crypticity(m) == 0)).status == "unknown"
+    assert (~xp.for_all(machines, xp.is_unifilar)).status == "refuted"
