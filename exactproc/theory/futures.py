@@ -1,11 +1,11 @@
 """Coordinates for the future that a belief predicts."""
 
 from collections.abc import Hashable, Iterator
-from copy import copy
 from functools import cached_property
-from itertools import islice, tee
+from itertools import islice
 
 from exactproc.algebra import ledger
+from exactproc.algebra.exact.caches import Replay
 from exactproc.algebra.exact.scalars import Scalar
 from exactproc.algebra.matrices import distinct, linear, lumping, spans
 from exactproc.algebra.matrices.distinct import Distinct
@@ -43,10 +43,10 @@ class Futures:
         return lumping.classes(self.machine.matrices, self.machine.final)
 
     @cached_property
-    def _columns(self) -> Iterator[Vector]:
-        """T_w · 1 for words that span, shortest first. Read a copy."""
-        matrices = list(map(linear.transposed, self.machine.matrices))
-        return tee((column for _, column in spans.spanning(self.machine.final, matrices)), 1)[0]
+    def _columns(self) -> Replay[Vector]:
+        """T_w · 1 for words that span, shortest first."""
+        final, matrices = self.machine.final, list(map(linear.transposed, self.machine.matrices))
+        return Replay(lambda: (column for _, column in spans.spanning(final, matrices)))
 
     @cached_property
     def dimension(self) -> int:
@@ -65,7 +65,7 @@ class Futures:
         return belief if self._is_independent else linear.times(belief, self._coordinates)
 
     def _values(self, weights: Vector) -> Iterator[Scalar]:
-        return linear.dots(weights, copy(self._columns))
+        return linear.dots(weights, self._columns)
 
     @ledger.generic("an identity holds at every point, and the caller notes why there is none")
     def is_null(self, weights: Vector) -> bool:

@@ -1,4 +1,4 @@
-"""Ctrl-C reaches the caller while z3 works, and leaves nothing behind."""
+"""Ctrl-C reaches the caller, also while z3 works, and leaves nothing behind."""
 
 import os
 import signal
@@ -8,7 +8,11 @@ import pytest
 import z3
 
 import exactproc as xp
+from exactproc.algebra import ledger
+from exactproc.algebra.exact import scalars
 from exactproc.algebra.geometry import nlsat
+from exactproc.algebra.matrices import subspaces
+from exactproc.theory.futures import Futures
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends itself a signal")
@@ -38,3 +42,20 @@ def test_the_solver_returns_the_right_one_of_several_roots():
     for sign in "<>":
         (cell,) = xp.region(f"u^2 + v^2 = 4, u^3*v = 1, u {sign} 0, u^2 > 1").cells
         assert {name: xp.value(x) for name, x in nlsat.witness(cell).items()} in xp.Region([cell])
+
+
+def test_notes_that_were_interrupted_are_whole_when_read_again(monkeypatch):
+    model = xp.HMM("A A 0 p; A B 1 1 - p; B A 0 1/3; B B 1 2/3")
+    with ledger.listening(model.region) as run:
+        keys = Futures(model.general).distinct()
+        for state in (0, 1):
+            keys.number({state: scalars.ONE})
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(subspaces.Orbit, "__call__", interrupt)
+        list(ledger.groups(run.notes))
+    ((gap, *_),) = ledger.groups(run.notes)
+    assert scalars.zeros(gap) == [scalars.ONE / 3]

@@ -1,12 +1,12 @@
 """Vectors as keys. With parameters, two that differ as formulas may be equal at special values."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from copy import copy
 from functools import partial
-from itertools import takewhile, tee
+from itertools import takewhile
 
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import scalars
+from exactproc.algebra.exact.caches import Replay
 from exactproc.algebra.exact.fields import Element
 from exactproc.algebra.exact.scalars import ZERO, Scalar
 from exactproc.algebra.matrices.linear import Vector
@@ -40,7 +40,7 @@ class Distinct:
         self.vectors: list[Vector] = []
         self._positive, self._image = positive, image
         self._groups: dict[Hashable, dict[Hashable, int]] = {}
-        self._images: dict[int, Iterator[Scalar]] = {}
+        self._images: dict[int, Replay[Scalar]] = {}
         self._has_formulas = image is not None and image_varies
 
     def __len__(self) -> int:
@@ -86,13 +86,13 @@ class Distinct:
             for number in earlier:
                 yield from telling(differences(self.vectors[number], vector))
             return
-        (own,) = tee(image(vector), 1)
+        own = Replay(partial(image, vector))
         if count < len(self.vectors) and self.vectors[count] is vector:
             own = self._images.setdefault(count, own)
         for number in earlier:
             if number not in self._images:
-                (self._images[number],) = tee(image(self.vectors[number]), 1)
-            yield from telling(_gaps(copy(self._images[number]), copy(own)))
+                self._images[number] = Replay(partial(image, self.vectors[number]))
+            yield from telling(_gaps(self._images[number], own))
 
 
 @ledger.generic("`Distinct` notes the differences of its keys")

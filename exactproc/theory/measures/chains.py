@@ -55,8 +55,7 @@ class Chain:
     @cached_property
     def symbols(self) -> Vector:
         """The law of one symbol. One that alone enters its state has that state's probability."""
-        machine = self.machine
-        entered = {d: next(iter(row)) for rows in machine.leaving for d, row in rows}
+        machine, entered = self.machine, self._entered
         ways = Counter(entered.values())
         return {
             d: machine.initial[g] if ways[g] == 1 else linear.dot(self._columns[d], machine.initial)
@@ -97,12 +96,16 @@ class Chain:
         )
 
     @cached_property
+    def _entered(self) -> dict[int, int]:
+        return {d: next(iter(row)) for rows in self.machine.leaving for d, row in rows}
+
+    @cached_property
     def _columns(self) -> Matrix:
         return linear.transposed(self.machine.emissions, len(self.machine.matrices))
 
     @cached_property
     def _rows(self) -> "_Rows":
-        return _Rows(self.machine.chain, self.machine.emissions)
+        return _Rows(self.machine.chain, self.machine.emissions, self._entered)
 
     @cached_property
     def _second_symbol(self) -> "_SecondSymbol":
@@ -115,6 +118,8 @@ class _Rows:
 
     states: Matrix
     symbols: Matrix
+    entered: dict[int, int]
+    """The state after each symbol. The two laws can leave that open."""
 
     def __hash__(self) -> int:
         return hash((len(self.states), *self.symbols[0]))
