@@ -3,7 +3,7 @@
 from importlib import import_module
 from time import process_time
 
-import exactproc as xp
+from benchmarks.loaded import xp
 from exactproc import catalog
 
 RATE, EXCESS = ("h", xp.entropy_rate), ("E", xp.excess_entropy)

@@ -15,7 +15,7 @@ from time import process_time
 
 import numpy as np
 
-import exactproc as xp
+from benchmarks.loaded import xp
 from exactproc.theory.enclosures import birch
 
 FILTERS = 2000

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import exactproc as xp
 from benchmarks.clock import POINT
+from benchmarks.loaded import xp
 
 
 def _read(*values):

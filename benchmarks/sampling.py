@@ -11,8 +11,8 @@ import numpy as np
 import sofic
 from hmmlearn.hmm import CategoricalHMM
 
-import exactproc as xp
 from benchmarks import families
+from benchmarks.loaded import xp
 
 MOST_FOR_PEERS = 20_000
 """hmmlearn and sofic draw this many symbols, and their time is scaled up to the whole job."""

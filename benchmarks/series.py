@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 START = """
-import exactproc as xp
+from benchmarks.loaded import xp
 from exactproc.catalog import *
 h, E = xp.entropy_rate, xp.excess_entropy
 def chain(p="p"): return noisy_channel(perturbed_coin(p))

@@ -13,6 +13,7 @@ import exactproc
 PACKAGE = Path(exactproc.__file__).parent
 LAYERS = [
     "errors",
+    "hooks",
     "guards",
     "progress",
     "algebra",
@@ -77,9 +78,31 @@ def test_the_checker_stands_apart():
 
 
 def test_heavy_libraries_wait_for_their_first_use():
-    program = "import sys, exactproc; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
-    assert not {b"sympy", b"z3", b"numpy", b"matplotlib", b"yaml", b"rich"} & set(loaded.split())
+    loaded = output_of("import sys; from exactproc import *; print(*sys.modules)")
+    assert not {"sympy", "z3", "numpy", "matplotlib", "yaml", "rich"} & set(loaded)
+
+
+def output_of(program):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    return done.stdout.decode().split()
+
+
+def test_the_front_door_and_the_command_load_nothing_ahead_of_its_use():
+    loaded = output_of("import sys, exactproc.cli; print(*sys.modules)")
+    assert "flint" not in loaded and "exactproc.cli" in loaded
+
+
+def test_a_result_is_whole_whatever_was_imported_first():
+    program = """
+from exactproc.algebra.proving import prove
+verdict = prove("p**2", ">=", 0)
+print(bool(verdict.certificate), *verdict._repr_mimebundle_())"""
+    assert output_of(program) == ["True", "text/markdown"]
+
+
+def test_the_front_door_lists_its_names_and_refuses_others():
+    assert {"HMM", "catalog", "entropy_rate"} <= set(exactproc.__all__) <= set(dir(exactproc))
+    assert not any(hasattr(exactproc, name) for name in ("entropy_rates", "a.b", "__main__", ""))
 
 
 def dependencies():
@@ -131,5 +154,6 @@ def test_no_import_is_hidden_from_that_test():
     by_name = re.compile(r"import_module|__import__|sys\.modules(\[|\.get\()f?.exactproc")
     files = {p for p in PACKAGE.rglob("*.py") if by_name.search(p.read_text(encoding="utf-8"))}
     assert {path.relative_to(PACKAGE).as_posix() for path in files} <= {
-        "theory/measures/lookup.py"  # finds the measures beside it, and none of them imports it
+        "theory/measures/lookup.py",  # finds the measures beside it, and none of them imports it
+        "__init__.py",  # loads the public names on first use, and no module needs that
     }

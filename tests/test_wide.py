@@ -16,7 +16,7 @@ def test_every_function_and_command_has_a_job():
     source = "".join(path.read_text() for path in (ROOT / "benchmarks/wide").glob("*.py"))
     functions = {name for name, x in vars(xp).items() if inspect.isfunction(x)}
     assert functions <= set(re.findall(r"xp\.(\w+)", source))
-    assert set(cli.commands.commands) <= set(re.findall(r'command\(\s*"(\w+)"', source))
+    assert set(cli.NAMES) <= set(re.findall(r'command\(\s*"(\w+)"', source))
 
 
 def test_a_job_is_timed_at_each_size():

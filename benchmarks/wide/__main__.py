@@ -22,8 +22,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import exactproc as xp
 from benchmarks.clock import Clock
+from benchmarks.loaded import xp
 from benchmarks.wide.inputs import Inputs
 from benchmarks.wide.jobs import GROUPS, Call
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from exactproc import hooks
 from exactproc.algebra import findings
 from exactproc.algebra.cases import Cases
 from exactproc.algebra.displays import Displayed
@@ -17,9 +18,6 @@ from exactproc.algebra.language.operands import SharedPoint
 from exactproc.algebra.outcomes import Origin, Unknown
 from exactproc.algebra.reals.forms import Number
 from exactproc.algebra.values import Region, Value
-
-CERTIFIERS: dict[str, Callable[["Verdict"], dict[str, Any] | None]] = {}
-"""For each kind of origin, what builds its certificate. The layer that can do so fills this."""
 
 
 @dataclass(frozen=True)
@@ -116,8 +114,7 @@ class Verdict(Displayed):
     @cached_property
     def certificate(self) -> dict[str, Any] | None:
         """Data for `exactproc check`, built when first asked for. None if there is no such kind."""
-        certify = CERTIFIERS.get(self.origin.kind) if self.origin else None
-        return certify(self) if certify and self.status != "unknown" else None
+        return hooks.certificate(self) if self.origin and self.status != "unknown" else None
 
     def __invert__(self) -> "Verdict":
         """`~verdict`: whether the statement fails at every point of the region.

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from exactproc.algebra.values import Value
-from exactproc.algebra.verdicts import CERTIFIERS, Verdict
+from exactproc.algebra.verdicts import Verdict
 from exactproc.certificates.bundles import Data, bundled
 from exactproc.models.model import Model
 
@@ -96,7 +96,10 @@ def write(certificate: Data, path: str | Path) -> None:
     Path(path).write_text(json.dumps(certificate, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-def _of_verdict(verdict: Verdict) -> Data | None:
+def of_verdict(verdict: Verdict) -> Data | None:
+    """What `verdict.certificate` gives."""
+    if verdict.origin is None or verdict.origin.kind not in _KINDS:
+        return None
     from exactproc.certificates import verdicts
 
     return verdicts.of_verdict(verdict)
@@ -107,4 +110,3 @@ _KINDS = (
     *("constant_future", "constant_uncertainty", "not"),
     *("is_sufficient", "is_strongly_predictive", "is_predictive"),
 )
-CERTIFIERS.update(dict.fromkeys(_KINDS, _of_verdict))

@@ -5,17 +5,59 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NoReturn, TextIO
 
 import click
 
 from exactproc import __version__
-from exactproc.cli import claims, files, models, questions, sampling
-from exactproc.cli.session import BAD_INPUT, UNDECIDED, Stop, complain
+from exactproc.cli.statuses import BAD_INPUT, UNDECIDED, Stop, complain
 from exactproc.jobs.tasks import Failure
 
+NAMES = (
+    *("analyze", "catalog", "check", "compare", "convert", "draw", "limit", "maximize"),
+    *("minimize", "plot", "prove", "sample", "solve", "table", "taylor", "verify"),
+)
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Commands(click.Group):
+    """Each command's module is loaded when that command is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(NAMES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in NAMES else NAMES:  # click suggests a near one
+            self.add_command(getattr(_module(name), name))
+        return super().get_command(ctx, cmd_name)
+
+
+def _module(command: str) -> ModuleType:
+    if command in ("analyze", "compare", "table"):
+        from exactproc.cli import models
+
+        return models
+    if command in ("verify", "check"):
+        from exactproc.cli import claims
+
+        return claims
+    if command in ("draw", "plot", "convert", "catalog"):
+        from exactproc.cli import files
+
+        return files
+    if command == "sample":
+        from exactproc.cli import sampling
+
+        return sampling
+    from exactproc.cli import questions
+
+    return questions
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="exactproc")
 def commands() -> None:
     """Exact symbolic verification of hidden Markov models.
@@ -29,14 +71,6 @@ def commands() -> None:
       exactproc analyze golden_mean --at p=1/2 --bits
       exactproc compare example_2_19 example_2_19_markov
     """
-
-
-for _command in (claims.verify, models.analyze, models.compare, models.table, claims.check):
-    commands.add_command(_command)
-for _command in (files.draw, files.plot, files.convert, sampling.sample, files.catalog):
-    commands.add_command(_command)
-for _command in questions.COMMANDS:
-    commands.add_command(_command)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -70,7 +104,11 @@ def _stream(descriptor: int, if_closed: int) -> TextIO:
 
 def main() -> NoReturn:
     """The entry point."""
-    gc.freeze()  # modules stay to the end, so no collection need scan them again
+    gc.disable()  # modules stay to the end, so no collection need scan them, now or later
+    for name in set(sys.argv[1:2]).intersection(NAMES):
+        _module(name)
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C: keep the results so far
     sys.stdout, sys.stderr = _stream(1, os.O_RDONLY), _stream(2, os.O_WRONLY)
     status = run(sys.argv[1:])

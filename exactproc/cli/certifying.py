@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from exactproc import certificates
-from exactproc.cli import session
+from exactproc.cli.statuses import EXPECTED, FALSE, UNDECIDED, complain, worst
 from exactproc.formats.files import require_writable
 from exactproc.jobs.tasks import Failure
 
@@ -17,7 +17,7 @@ class Folder:
         self.path = Path(name)
         self.path.mkdir(parents=True, exist_ok=True)
         require_writable(self.path / "certificate.json")
-        self.status = session.EXPECTED
+        self.status = EXPECTED
         """The exit status that failed certificates call for."""
         self._taken: set[str] = set()
 
@@ -25,10 +25,10 @@ class Folder:
         """The file named after the words, or None if the outcome is no certificate."""
         stem = "-".join(re.sub(r"\W+", "_", str(word))[:80] for word in words)
         if isinstance(outcome, Failure):
-            session.complain(f"no certificate {stem}: {outcome.reason}")
+            complain(f"no certificate {stem}: {outcome.reason}")
             # A certificate that fails for any reason but its cost puts the result in doubt.
-            found = session.UNDECIDED if outcome.undecided else session.FALSE
-            self.status = session.worst([self.status, found])
+            found = UNDECIDED if outcome.undecided else FALSE
+            self.status = worst([self.status, found])
         if not isinstance(outcome, dict):
             return None
         while stem.casefold() in self._taken:  # claim files of one name in two folders

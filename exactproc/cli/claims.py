@@ -13,7 +13,16 @@ from exactproc.claims.judging import is_expected
 from exactproc.cli import certifying, deepening, session
 from exactproc.cli.certifying import Folder
 from exactproc.cli.outputs import Output, emit
-from exactproc.cli.session import BAD_INPUT, EXPECTED, FALSE, UNDECIDED
+from exactproc.cli.statuses import (
+    BAD_INPUT,
+    EXPECTED,
+    FALSE,
+    UNDECIDED,
+    Stop,
+    complain,
+    status_of,
+    worst,
+)
 from exactproc.errors import InputError
 from exactproc.jobs.tasks import Failure
 from exactproc.jobs.workers import Workers
@@ -65,9 +74,9 @@ def verify(paths: tuple[str, ...], keywords: tuple[str, ...], **given: Any) -> i
     if output.target:
         click.echo(verification.summary(results), err=True)
     odd = [x.status for claim, x in results if not is_expected(x.status, claim.expected)]
-    statuses = [session.status_of([status]) or FALSE for status in odd]
+    statuses = [status_of([status]) or FALSE for status in odd]
     statuses += [UNDECIDED for _, x in results if x.shortfall]
-    return session.worst([*statuses, folder.status if folder else EXPECTED])
+    return worst([*statuses, folder.status if folder else EXPECTED])
 
 
 def _listed(
@@ -80,12 +89,12 @@ def _listed(
         if isinstance(found, Failure):
             unread[Listed(file, 0, "", file.name, "The file could not be run.")] = found
         elif not found and len(files) > 1 and file in named:
-            session.complain(f"note: {file} makes no claims")
+            complain(f"note: {file} makes no claims")
         else:
             claims += [x for x in found if not keywords or any(map(x.matches, keywords))]
     if not claims:
         for listed, failure in unread.items():
-            raise session.Stop(Failure(f"{listed.file}: {failure.reason}", failure.undecided))
+            raise Stop(Failure(f"{listed.file}: {failure.reason}", failure.undecided))
         raise InputError(
             f"no claim mentions {' or '.join(keywords)}"
             if keywords
@@ -144,14 +153,14 @@ def check(paths: tuple[str, ...], **given: Any) -> int:
     ]
     for file, (status, text) in zip(files, results):
         if status != EXPECTED:
-            session.complain(f"{file}: {'rejected: ' * (status == FALSE)}{text}")
+            complain(f"{file}: {'rejected: ' * (status == FALSE)}{text}")
     rows = [(str(file), _CHECKED[status], text) for file, (status, text) in zip(files, results)]
     output = output.sparing(status for _, status, _ in rows)
     if output.format == "text":
         emit(verification.confirmations(rows), output.target)
     else:
         output.write(verification.certificate_table(rows))
-    return session.worst(status for status, _ in results)
+    return worst(status for status, _ in results)
 
 
 def _checked(file: Path) -> tuple[int, str]:

@@ -13,6 +13,7 @@ from exactproc import formats
 from exactproc.catalog import entries, entry
 from exactproc.cli import outputs, session, subjects
 from exactproc.cli.outputs import Output
+from exactproc.cli.statuses import complain
 from exactproc.errors import InputError
 from exactproc.formats import saving
 from exactproc.models.model import Model
@@ -163,7 +164,7 @@ def _converted(name: str, model: Model, given: dict[str, Any]) -> str | bytes:
     if (format := given["format"] or suffix) != "npz":
         return formats.dumps(model, format)
     data, _ = saving.archive(model)
-    session.complain(f"note: {saving.ROUNDS}")
+    complain(f"note: {saving.ROUNDS}")
     return data
 
 

@@ -9,7 +9,8 @@ import click
 from exactproc import certificates
 from exactproc.cli import certifying, session, subjects
 from exactproc.cli.outputs import Output
-from exactproc.cli.session import EXPECTED, FALSE, ROW_SECONDS, UNDECIDED
+from exactproc.cli.session import ROW_SECONDS
+from exactproc.cli.statuses import EXPECTED, FALSE, UNDECIDED, status_of, worst
 from exactproc.errors import InputError
 from exactproc.jobs import cluster
 from exactproc.models.model import Model
@@ -62,8 +63,8 @@ def analyze(model: str, **given: Any) -> int:
             files = {row: folder.write(x, _stem(model), names[row]) for row, x in zip(names, made)}
     output = output.sparing(cell.status for *_, cell in found.rows)
     output.write(found.table(files), subjects.notes(subject))
-    status = session.status_of(cell.status for *_, cell in found.rows)
-    return session.worst([status, folder.status if folder else EXPECTED])
+    status = status_of(cell.status for *_, cell in found.rows)
+    return worst([status, folder.status if folder else EXPECTED])
 
 
 def _certificate(model: Model, name: str) -> Any:
@@ -96,7 +97,7 @@ def compare(models: tuple[str, str], **given: Any) -> int:
             files = {"same_process": folder.write(made, *map(_stem, models), "comparison")}
     output.sparing([found.head["status"]]).write(found.table(files), subjects.notes(a, b))
     status = {"proved": EXPECTED, "refuted": FALSE, "unknown": UNDECIDED}[found.head["status"]]
-    return session.worst([status, folder.status if folder else EXPECTED])
+    return worst([status, folder.status if folder else EXPECTED])
 
 
 @click.command(epilog=f"Measures: {', '.join(lookup.names())}.")
@@ -142,7 +143,7 @@ def table(models: tuple[str, ...], names: tuple[str, ...], **given: Any) -> int:
     found.title = cells.marked(given["title"]) if given["title"] else found.title
     results = [cell for row in found.rows for cell in row.cells[found.keys :]]
     output.sparing([_outcome(cell) for cell in results] or [""]).write(found, notes)
-    return session.status_of(cell.status for cell in results)
+    return status_of(cell.status for cell in results)
 
 
 def _outcome(cell: cells.TableCell) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from exactproc import formats
-from exactproc.cli.session import complain
+from exactproc.cli.statuses import complain
 from exactproc.errors import InputError
 from exactproc.formats import dot, files, numpy_files
 from exactproc.jobs.tasks import Failure

@@ -12,7 +12,7 @@ from exactproc.cli import session, subjects
 from exactproc.cli.formulas import Formulas
 from exactproc.cli.models import budget
 from exactproc.cli.outputs import Output
-from exactproc.cli.session import EXPECTED, FALSE, UNDECIDED
+from exactproc.cli.statuses import EXPECTED, FALSE, UNDECIDED
 from exactproc.errors import InputError, excerpt
 from exactproc.render import answers, cells
 from exactproc.render.analysis import Findings
@@ -218,6 +218,3 @@ def minimize(model: str, formula: str, **given: Any) -> int:
       exactproc minimize even "C - h" --assume "1/10 <= p <= 9/10"
     """
     return _answered(model, ("Formula", formula), partial(_extremum, formula, False), given)
-
-
-COMMANDS = (prove, solve, limit, taylor, maximize, minimize)

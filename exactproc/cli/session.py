@@ -1,4 +1,4 @@
-"""What commands share: their options, their workers and their exit statuses."""
+"""What commands share: their options and their workers."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,16 +9,14 @@ from typing import Any, TypeVar
 import click
 
 from exactproc import guards, progress
+from exactproc.cli.statuses import Stop
 from exactproc.jobs.tasks import Failure
 from exactproc.jobs.workers import Workers
-from exactproc.render import escaping
 from exactproc.render.styles import MAX_DIGITS
 from exactproc.render.tables import FORMATS
 
 R = TypeVar("R")
 Decorator = Callable[[Any], Any]
-
-EXPECTED, FALSE, BAD_INPUT, UNDECIDED = range(4)
 
 ROW_SECONDS = 30
 PROGRESS_AFTER = 0.4
@@ -100,31 +98,9 @@ def row_timeout(default: float | None) -> Decorator:
     )
 
 
-class Stop(Exception):
-    """A step failed without which the command cannot go on."""
-
-    def __init__(self, failure: Failure):
-        self.failure = failure
-
-
 def listed(texts: Iterable[str]) -> list[str]:
     """The names in a repeated option, each use of which may hold several."""
     return [name.strip() for text in texts for name in text.split(",")]
-
-
-def complain(message: str) -> None:
-    """One line on standard error."""
-    click.echo(f"exactproc: {escaping.one_line(message)}", err=True)
-
-
-def worst(statuses: Iterable[int]) -> int:
-    """Something false outranks bad input, which outranks something undecided."""
-    return min(filter(None, statuses), default=EXPECTED)
-
-
-def status_of(statuses: Iterable[str]) -> int:
-    """The exit status for results that are neither true nor false."""
-    return worst({"error": BAD_INPUT, "unknown": UNDECIDED}.get(x, EXPECTED) for x in statuses)
 
 
 def workers(given: dict[str, Any], spare: int = 0, each: float = inf) -> Workers:

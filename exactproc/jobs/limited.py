@@ -20,10 +20,14 @@ def overdue(seconds: float) -> Failure:
 
 
 def attempt(task: Callable[[], Any], seconds: float) -> Any:
-    """The task's outcome. Its time begins once the interpreter has started."""
+    """The task's outcome. Its time begins once the interpreter has loaded the package."""
     import subprocess
 
-    command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
+    command = [
+        sys.executable,
+        "-c",
+        f"from exactproc import *; from {__name__} import serve; serve()",
+    ]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=environment) as child:

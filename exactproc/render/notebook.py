@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import singledispatch
 
 from exactproc.algebra import printing
-from exactproc.algebra.displays import rich_forms
 from exactproc.algebra.values import Region, Value
 from exactproc.algebra.verdicts import Verdict, word_text
 from exactproc.errors import Error
@@ -21,6 +21,12 @@ MAX_ROWS = 60
 MAX_DRAWN_EDGES = 60
 
 _PDFLATEX_ONLY = (r"\itshape", r"\ensuremath")
+
+
+@singledispatch
+def rich_forms(result: object) -> dict[str, str]:
+    """Ways to show a result besides its `repr`, by MIME type."""
+    return {}
 
 
 def _is_typeset(formula: str) -> bool:

@@ -7,7 +7,7 @@ import pytest
 import tasks
 
 import exactproc as xp
-from exactproc.cli import commands
+from exactproc.cli import NAMES
 from exactproc.render import analysis
 
 EVEN = 'edges = [["A", "A", 0, "1 - ε"], ["A", "B", 1, "ε"], ["B", "A", 1, 1]]\n'
@@ -145,7 +145,7 @@ def test_bad_input_is_one_line_and_loses_nothing(exactproc, line, words):
     assert Path("even.toml").read_text(encoding="utf-8") == EVEN
 
 
-@pytest.mark.parametrize("name", commands.commands)
+@pytest.mark.parametrize("name", NAMES)
 def test_help_has_examples(exactproc, name):
     assert f"  exactproc {name} " in exactproc(f"{name} --help").out.partition("Examples:")[2]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import exactproc as xp
-from exactproc.algebra.verdicts import CERTIFIERS
+from exactproc import hooks
 
 BODIES = {
     "true": 'return xp.equivalent(xp.catalog.biased_coin("1/2"), xp.catalog.fair_coin())',
@@ -128,7 +128,7 @@ def test_a_certificate_that_the_checker_rejects_is_not_passed_over(exactproc, mo
         raise xp.Error("the checker contradicts the engine")
 
     write("true")
-    monkeypatch.setitem(CERTIFIERS, "equivalent", contradict)
+    monkeypatch.setattr(hooks, "certificate", contradict)
     ran = exactproc("verify claims.py --certificates c")
     assert ran.status == 1 and "contradicts" in ran.err
 
@@ -148,7 +148,7 @@ def test_certificates_are_written_and_rechecked(exactproc):
 
 def test_a_slow_certificate_does_not_undo_its_claim(exactproc, monkeypatch):
     write("true")
-    monkeypatch.setitem(CERTIFIERS, "equivalent", lambda verdict: signal.pause())
+    monkeypatch.setattr(hooks, "certificate", lambda verdict: signal.pause())
     ran = exactproc("verify claims.py --certificates c --row-timeout 1 --format json")
     (claim,) = json.loads(ran.out)["claims"]
     assert (claim["status"], claim["certificates"]) == ("proved", [])

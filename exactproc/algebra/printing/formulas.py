@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from math import prod
 
 from flint import fmpz
 
-from exactproc.algebra.exact import scalars
+from exactproc.algebra.exact import caches, scalars
 from exactproc.algebra.exact.fields import Element
 from exactproc.algebra.exact.scalars import ONE, Scalar
+from exactproc.algebra.geometry.cells import Cell
 from exactproc.algebra.geometry.regions import PlainRegion
 from exactproc.algebra.printing import collecting, quotients, text, tree
 from exactproc.algebra.printing.collecting import LOG_TWO, BinaryEntropy
@@ -32,22 +33,37 @@ from exactproc.algebra.reals.forms import (
 MAX_COMPARED_SIZE = 1000
 """Of ways to write a longer formula, only the one that looks shortest is laid out."""
 
+MOST_REMEMBERED = 512
+
 
 def formula(x: Number, region: PlainRegion | None = None, binary_entropy: bool = False) -> Sum:
     """The layout of a number on a region."""
-    return _Layout(region, binary_entropy).formula(x)
+    if region is None or not region.names:
+        return _Layout(region, binary_entropy).formula(x)
+    return _layout_on(region.cells, region.names, binary_entropy).formula(x)
+
+
+@caches.remembered(4)
+def _layout_on(cells: tuple[Cell, ...], names: frozenset[str], binary_entropy: bool) -> "_Layout":
+    """The formulas on one region share most of their logarithms and factors."""
+    return _Layout(PlainRegion(cells, names), binary_entropy)
 
 
 class _Layout:
+    """Lays out numbers on one region, and remembers their parts."""
+
     def __init__(self, region: PlainRegion | None, binary_entropy: bool):
         self.region = region
         self.setting = Setting(region)
         self.binary_entropy = binary_entropy and not (
             region is not None and region.names & {"H", "H2"}
         )
-        self.formula = cache(self._formula)
+        self.formula = lru_cache(MOST_REMEMBERED)(self._formula)
+        self._atom = lru_cache(MOST_REMEMBERED)(self._new_atom)
 
     def _formula(self, x: Number) -> Sum:
+        if len(self.setting.terms) > 4 * MOST_REMEMBERED:
+            self.setting = Setting(self.region)
         if isinstance(x, Form) and (scalar := collecting.hidden_scalar(x)) is not None:
             x = scalar
         if not isinstance(x, Form):
@@ -154,7 +170,7 @@ class _Layout:
         factors = [tree.raised(self._atom(atom), k) for atom, k in powers]
         return tuple(sorted(factors, key=text.factor) if len(factors) > 1 else factors)
 
-    def _atom(self, atom: Atom) -> Factor:
+    def _new_atom(self, atom: Atom) -> Factor:
         if isinstance(atom, Enclosure):
             return Labelled(atom.label())
         assert isinstance(atom, Function)

@@ -71,6 +71,8 @@ def term(x: Scalar, setting: Setting) -> Term:
     x = _plain(x)
     if not isinstance(x, Element):
         return tree.rational(x)
+    if (known := setting.terms.get(whole := (x.field, x))) is not None:
+        return known
     ring, found = _Ring(x), []
     for part in (scalars.numerator(x), scalars.denominator(x)):
         polynomial = ring.written(part)
@@ -80,7 +82,8 @@ def term(x: Scalar, setting: Setting) -> Term:
         constant, factors = setting.products[key]
         found.append((constant * leading, factors))
     (a, top), (b, bottom) = found
-    return tree.rational(a / b) * Term(False, top, bottom)
+    known = setting.terms[whole] = tree.rational(a / b) * Term(False, top, bottom)
+    return known
 
 
 def _plain(x: Scalar) -> Scalar:

@@ -13,7 +13,7 @@ from exactproc.algebra.geometry import search
 from exactproc.algebra.geometry.cells import NEGATIVE, Cell
 from exactproc.algebra.geometry.regions import PlainRegion
 from exactproc.algebra.geometry.strata import strata
-from exactproc.algebra.printing.tree import Factor
+from exactproc.algebra.printing.tree import Factor, Term
 from exactproc.algebra.reals import constants, forms
 from exactproc.algebra.reals.forms import Atom, Bracket, Form, Log, Number, Sqrt
 from exactproc.errors import UndecidedError
@@ -32,6 +32,8 @@ class Setting:
         self.region = region
         self.products: dict[Hashable, tuple[Rational, tuple[Factor, ...]]] = {}
         """The layouts of the polynomials met so far. A long formula repeats many."""
+        self.terms: dict[Hashable, Term] = {}
+        """Likewise for whole scalars."""
         self._signs: dict[Number, int] = {}
         self._sampled: dict[Scalar, set[int]] = {}
 
