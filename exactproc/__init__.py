@@ -4,8 +4,8 @@ Every answer is true at every parameter value it is stated for, and what is not 
 called unknown.
 """
 
+import functools
 import os
-from functools import cache
 
 from exactproc import hooks
 
@@ -33,7 +33,7 @@ def __dir__():
     return sorted({*globals(), *_homes()})
 
 
-@cache
+@functools.cache
 def _homes():
     """For each public name, its module."""
     import ast

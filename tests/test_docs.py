@@ -81,6 +81,6 @@ def test_the_code_names_only_pages_that_exist():
 
 def test_the_reference_lists_every_public_name():
     table = text(ROOT / "docs/reference/names.md").partition("\n\n[`exactproc.testing`]")[0]
-    names = {n for n, x in vars(xp).items() if n[0] != "_" and not isinstance(x, ModuleType)}
+    names = {n for n in dir(xp) if n[0] != "_" and not isinstance(getattr(xp, n), ModuleType)}
     assert set(xp.__all__) == names | {"catalog", "certificates"}
     assert set(re.findall(r"`(\w+)`", table)) == names | {"catalog"}

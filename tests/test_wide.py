@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 
 def test_every_function_and_command_has_a_job():
     source = "".join(path.read_text() for path in (ROOT / "benchmarks/wide").glob("*.py"))
-    functions = {name for name, x in vars(xp).items() if inspect.isfunction(x)}
+    functions = {name for name in xp.__all__ if inspect.isfunction(getattr(xp, name))}
     assert functions <= set(re.findall(r"xp\.(\w+)", source))
     assert set(cli.NAMES) <= set(re.findall(r'command\(\s*"(\w+)"', source))
 

@@ -151,7 +151,7 @@ class MixedStates:
             for symbol, row in self.machine.leaving[next(iter(belief))]:
                 ((target, node.probabilities[symbol]),) = row.items()
                 if target not in self._sure:
-                    after = {target: ONE}
+                    after: Vector = {target: ONE}
                     later = _Node(state, symbol, node.depth + 1, after)
                     self._sure[target] = self._number(later, after)
                 yield symbol, self._sure[target]

@@ -11,7 +11,7 @@ from typing import cast
 
 from exactproc.algebra import entropies
 from exactproc.algebra.exact import scalars
-from exactproc.algebra.exact.scalars import ONE, ZERO, Point, Rational
+from exactproc.algebra.exact.scalars import ONE, ZERO, Point, Rational, Scalar
 from exactproc.algebra.matrices import linear, sparse
 from exactproc.algebra.matrices.linear import Matrix, Vector
 from exactproc.algebra.reals import balls, forms
@@ -70,7 +70,7 @@ class Chain:
     @cached_property
     def reverse_complexity(self) -> Number:
         """C of the reverse. Symbols whose columns are proportional tell the same of the past."""
-        classes: dict[object, Rational] = {}
+        classes: dict[object, Scalar] = {}
         for d, mass in self.symbols.items():
             scale = ONE / next(iter(self._columns[d].values()))
             key = tuple((g, scalars.key(x * scale)) for g, x in self._columns[d].items())
@@ -162,7 +162,7 @@ class _SecondSymbol(_Measure):
         width = 1 + max(map(max, symbols))
         if sum(len(symbols[h]) for row in states for h in row) > 4 * len(states) * width:
             product = balls.matrix(states, len(states)) * balls.matrix(symbols, width)
-            return cast(list[list[Ball]], product.tolist())
+            return product.tolist()
         return [list(map(scalars.ball, linear.times(row, symbols).values())) for row in states]
 
     def bounds(self) -> tuple[Number, None]:
