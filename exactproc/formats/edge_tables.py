@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from exactproc import guards
 from exactproc.errors import Error, InputError, excerpt
 from exactproc.formats import fields
 from exactproc.formats.files import located
@@ -42,10 +43,14 @@ def records(
         where = fields.unique([(name, i) for i, name in enumerate(names) if name], "column")
     places = [where[name] for name in headings.COLUMNS[:3] if name in where]
     last, width, listed = where["probability"], len(head.cells), []
+    states: set[str] = set()
     for row in rows:
         cells = row.cells
         if cells == head.cells or (row.filled <= 2 and any(map(TOTAL.fullmatch, cells))):
             continue
+        states.add(row.cell(places[0]))
+        if len(states) > guards.MAX_STATES:
+            guards.require_few_states(len(states))
         try:
             if len(cells) != width or "" in cells:
                 sheet.require_within(row, head)

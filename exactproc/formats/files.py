@@ -24,6 +24,9 @@ def located(place: object = None) -> Iterator[None]:
         yield
     except RecursionError:
         raise LimitError(_one_line(f"{prefix}nested too deeply")) from None
+    except MemoryError:
+        cause = "the model does not fit in memory (leave out its zeros, or its rarest edges)"
+        raise LimitError(_one_line(prefix + cause)) from None
     except Error as error:
         raise type(error)(_one_line(f"{prefix}{error}")) from None
 

@@ -50,6 +50,12 @@ def _lines(text: str, comment: str) -> list[Line]:
     return [(i, line) for i, line in stripped if line and not line.startswith(comment)]
 
 
+def _require_few_states(text: str, source: str) -> None:
+    """Model checkers export millions of states, which a glance at the sources shows."""
+    if text.count("\n") > guards.MAX_STATES:
+        guards.require_few_states(len({int(x[1][:19]) for x in re.finditer(source, text, re.M)}))
+
+
 def _whole(text: str, line: int, what: str = "the number of a state") -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 19):
         raise InputError(f"line {line}: expected {what}, found {excerpt(text)}")
@@ -60,6 +66,7 @@ def tra(text: str, request: Request) -> HMM:
     """Storm begins with the model's type, PRISM with two counts, and MRMC with one to a line."""
     if (stated := re.match(r"\s*# Transitions \((\w+)\)", text)) and stated[1].lower() != "dtmc":
         raise _refusal(stated[1])
+    _require_few_states(text, r"^([0-9]+) +[0-9]+ +[^\s:]")
     lines = _lines(text, "#")
     counts: dict[str, int] = {}
     is_typed = bool(stated)
@@ -105,6 +112,7 @@ def _moves(line: int, words: list[str]) -> Iterator[_Move]:
 
 def drn(text: str, request: Request) -> HMM:
     """Storm's direct encoding. Its initial state counts only where the long run depends on it."""
+    _require_few_states(text, r"^state +([0-9]+)")
     lines = _lines(text, "//")
     start = next((i for i, (_, line) in enumerate(lines) if line == "@model"), None)
     if start is None:

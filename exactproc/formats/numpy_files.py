@@ -44,7 +44,9 @@ def from_npy(data: bytes) -> Any:
     array = numpy.frombuffer(body, dtype).reshape(shape, order="F" if by_columns else "C")
     if dtype.kind == "f" and dtype.itemsize < 8:
         radius = floats.radius(array.flat[0])  # 0.1 in single precision is still 0.1
-        array = numpy.frompyfunc(lambda text: Coarse(text, radius), 1, 1)(array.astype(str))
+        values, places = numpy.unique(array, return_inverse=True)
+        coarse = numpy.array([Coarse(str(x), radius) if x else 0.0 for x in values], object)
+        array = coarse[places.reshape(shape)]
     if dtype.kind == "U" and numpy.frombuffer(body, dtype.str[0] + "u4").max() > 0x10FFFF:
         raise InputError("the array's text is not valid Unicode")
     return numpy.asarray(array).tolist()

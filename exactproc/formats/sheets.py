@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import product
 from typing import Any, NamedTuple
 
+from exactproc import guards
 from exactproc.errors import InputError, excerpt
 from exactproc.formats import fields
 from exactproc.models import headings
@@ -17,6 +18,10 @@ _SEPARATORS = "\t;|,"
 _SAMPLE, _SAMPLE_LINES = 2**16, 60
 
 TOTAL = re.compile(r"(grand |row )?(totals?|sum)|all", re.IGNORECASE)
+MAX_LINES = 5_000_000
+MAX_CELLS = 1_000_000
+"""In one row."""
+
 NUMBER = re.compile(r"[-+]?[0-9.,]++(?:[eE][-+]?[0-9]+|/[0-9]+|\s*%)?")
 COMPLEMENT = re.compile(r"\(?1 ?[-−] ?[0-9]*\*?[^\W\d]")
 _NO_ROW = re.compile(r"#\s|sep=.?$")
@@ -57,6 +62,7 @@ class Sheet:
 
     def __init__(self, text: str, has_counts: bool):
         self.separator = separator(text)
+        _require_few(text, self.separator)
         self.has_counts = has_counts
         if self.separator == SPACE:
             text = _without_attributes(text)
@@ -113,6 +119,15 @@ class Sheet:
         if len(row.cells) > len(header.cells):
             hint = " (a decimal comma needs quotes here)" * (self.separator == ",")
             raise InputError(f"{len(row.cells)} cells, but {len(header.cells)} columns{hint}")
+
+
+def _require_few(text: str, mark: str) -> None:
+    """Sequences of symbols, given as a model by mistake, are often this long or this wide."""
+    advice = "is this a model?"
+    guards.require("the lines of a table", text.count("\n"), MAX_LINES, advice)
+    if len(text) > MAX_CELLS:
+        widest = max(line.count(mark) for line in text.split("\n")) + 1
+        guards.require("the cells of a row", widest, MAX_CELLS, advice)
 
 
 def _without_attributes(text: str) -> str:

@@ -88,6 +88,7 @@ def describe(
         raise InputError("a model needs at least one edge")
     sources, targets, emitted, numbers = zip(*listed) if listed else [()] * 4
     states = states or Labels("state", sources)
+    guards.require_few_states(len(states))
     alphabet = Labels.alphabet([*symbols, *emitted])
     try:
         entered = states.indices(targets)
