@@ -18,6 +18,9 @@ MAX_ITEMS = 10**7
 MAX_STATES = 100_000
 """The most states of a model."""
 
+MAX_BUDGET = 10**8
+"""The most steps of `budget=`. A search that uses them takes minutes, and about a gigabyte."""
+
 MAX_JOBS = 256
 """The most processes that are started at once."""
 
@@ -51,6 +54,11 @@ def whole_number(
     if most is not None:
         require(subject, size, most, advice)
     return size
+
+
+def budget(n: object) -> int:
+    """The steps that the user allows to a call."""
+    return whole_number(n, "a budget", 1, MAX_BUDGET, "that many steps already take minutes")
 
 
 def listed(

@@ -139,7 +139,7 @@ def minimize(x: NumberLike, assume: Assumption = None, *, budget: int = STEPS) -
 
 
 def _supremum(value: Value, budget: int) -> _Found:
-    work = guards.whole_number(budget, "a budget", 1) * WORK_PER_STEP
+    work = guards.budget(budget) * WORK_PER_STEP
     formulas: _Formulas = []
     others: dict[Infinite | Unknown, PlainRegion] = {}
     for region, x in value.pieces:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from exactproc import guards
 from exactproc.algebra import reading
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Rational, Scalar
@@ -37,7 +38,9 @@ def hmms(
     if not all(isinstance(name, str) and name.isidentifier() for name in names):
         raise InputError(f"parameters are names such as 'p', not {parameters!r}")
     # A fork needs two targets, and a parameter needs a state with two edges.
-    sizes = strategies.integers(*_range("states", states, 1 + (unifilar is False)))
+    fewest, most = _range("states", states, 1 + (unifilar is False))
+    guards.require_few_states(most)
+    sizes = strategies.integers(fewest, most)
     alphabets = strategies.integers(*_range("symbols", symbols, 1 + bool(names)))
     weights = strategies.integers(1, _range("max_weight", max_weight, 1)[1])
 

@@ -24,11 +24,6 @@ class SpentError(UndecidedError):
     """A search has used up its budget."""
 
 
-def steps(budget: object) -> int:
-    """A budget given by the user."""
-    return guards.whole_number(budget, "a budget", 1)
-
-
 def parameters(machine: Machine) -> frozenset[str]:
     """Those on the machine's edges. Each one makes its arithmetic dearer."""
     if not isinstance(names := machine.memo.get(parameters), frozenset):
@@ -68,7 +63,7 @@ class Budget:
     """
 
     def __init__(self, given: int = STEPS):
-        self.steps = steps(given)
+        self.steps = guards.budget(given)
         """What the user allowed to the whole call."""
         self.limit = self.left = self.steps * OPERATIONS_PER_STEP
         self._whole: Budget | None = None

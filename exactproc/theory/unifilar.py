@@ -76,7 +76,7 @@ def future_classes(machine: Machine) -> list[int]:
         if _differ_at_once(machine):
             return list(range(machine.size))
         return list(map(Distinct().number, spans.futures(machine.matrices, machine.final)))
-    # Moore's refinement, from the states that the graph alone tells apart.
+    # Refinement, from the states that the graph alone tells apart.
     moves, laws = successors(machine), machine.emissions
     shapes = _refined([0] * machine.size, moves)
     with ledger.generic("states with equal laws may still differ in what follows, which is noted"):
@@ -143,14 +143,10 @@ def _walk(moves: list[dict[int, int]], start: tuple[int, int]) -> Iterator[tuple
 
 
 def _refined(classes: list[int], moves: list[dict[int, int]]) -> list[int]:
-    while True:
-        finer = numbered(
-            (own, *((symbol, classes[target]) for symbol, target in row.items()))
-            for own, row in zip(classes, moves)
-        )
-        if finer == classes:
-            return classes
-        classes = finer
+    def signature(state: int, current: list[int]) -> tuple[tuple[int, int], ...]:
+        return tuple([(symbol, current[target]) for symbol, target in moves[state].items()])
+
+    return lumping.refined(classes, lambda state: moves[state].values(), signature)
 
 
 def quotient(machine: Machine, classes: Sequence[int]) -> Machine:

@@ -1,5 +1,6 @@
 """A Markov chain has a symbol for each state, yet costs only as much as it has edges."""
 
+from collections import Counter
 from fractions import Fraction
 from random import Random
 
@@ -8,7 +9,7 @@ import pytest
 import exactproc as xp
 from exactproc.algebra.exact import residues
 from exactproc.algebra.exact.scalars import ONE
-from exactproc.algebra.matrices import elimination, linear, sparse
+from exactproc.algebra.matrices import elimination, linear, lumping, sparse
 from exactproc.theory import dimension
 
 HALF = Fraction(1, 2)
@@ -115,3 +116,25 @@ def test_chains_that_differ_far_from_the_start(monkeypatch):
     verdict = xp.equivalent(first, second)
     assert verdict.holds_on == "p = 1/2"
     assert verdict.counterexample.word == (*range(300), 0)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_refinement_is_that_of_plain_rounds(seed):
+    """Weights may cancel, so a state that leads into a new class need not differ from the rest."""
+    random = Random(seed)
+    n = random.randint(1, 24)
+    edges = [
+        [((g + 1) % n, 1), *((random.randrange(n), x) for x in (1, -1) if random.random() < 0.1)]
+        for g in range(n)
+    ]
+
+    def signature(state, classes):
+        totals = Counter()
+        for target, x in edges[state]:
+            totals[classes[target]] += x
+        return frozenset((k, x) for k, x in totals.items() if x)
+
+    start = expected = [int(g % random.choice([4, 4, 4, 4, 8]) == 0) for g in range(n)]
+    for _ in range(n):
+        expected = lumping.numbered((expected[g], signature(g, expected)) for g in range(n))
+    assert lumping.refined(start, lambda g: dict(edges[g]), signature) == expected

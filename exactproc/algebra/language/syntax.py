@@ -209,7 +209,7 @@ class _Parser:
 
     def signed(self) -> Node:
         self.depth += 1
-        if self.depth > MAX_NESTING:
+        if self.depth > MAX_NESTING + 1:  # the whole formula is the first level
             raise TooLargeError(f"an expression is nested more than {MAX_NESTING} deep {IN_PARTS}")
         if sign := self.take("+", "-"):
             node = Node("negative", (self.signed(),)) if sign == "-" else self.signed()

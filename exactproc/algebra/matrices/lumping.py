@@ -5,7 +5,7 @@ that is nearly linear, where linear algebra is cubic.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 
 from exactproc.algebra import ledger
@@ -27,10 +27,16 @@ def classes(matrices: Sequence[Matrix], final: Vector) -> list[int]:
     prime, ((ends,), reduced) = next(residues.reductions([[final], [row for *_, row in filled]]))
     random = Random(prime)
     weights = [random.getrandbits(60) for _ in matrices]
-    edges = [
-        (i, j, x * weights[d]) for (d, i, _), row in zip(filled, reduced) for j, x in row.items()
-    ]
-    guess = _refined(edges, numbered(ends.get(i) for i in range(size)), prime, random)
+    marks = [random.getrandbits(60) for _ in range(size)]
+    edges: list[list[tuple[int, int]]] = [[] for _ in range(size)]
+    for (d, i, _), residue in zip(filled, reduced):
+        edges[i] += [(j, x * weights[d]) for j, x in residue.items()]
+    guess = refined(
+        numbered(ends.get(i) for i in range(size)),
+        lambda i: (j for j, _ in edges[i]),
+        # A random linear function of the weights that a state sends to the classes.
+        lambda i, current: sum([x * marks[current[j]] for j, x in edges[i]]) % prime,
+    )
     members, sent = Counter(guess), [dict[int, Vector]() for _ in guess]
     for letter, state, row in filled:
         if members[guess[state]] > 1 and (totals := merged(row, guess)):
@@ -61,21 +67,63 @@ def all_differ(matrices: Sequence[Matrix], final: Vector) -> bool:
     return count == size
 
 
-def _refined(
-    edges: list[tuple[int, int, int]], current: list[int], prime: int, random: Random
+def refined(
+    classes: Sequence[int],
+    targets: Callable[[int], Iterable[int]],
+    signature: Callable[[int, list[int]], Hashable],
 ) -> list[int]:
-    """Splits classes by a random linear function of the weights sent to them, until none splits."""
-    size = len(current)
-    marks = [random.getrandbits(60) for _ in range(size)]
-    while max(current) + 1 < size:
-        sent, targets = [0] * size, [marks[number] for number in current]
-        for i, j, x in edges:
-            sent[i] += x * targets[j]
-        finer = numbered(zip(current, [x % prime for x in sent]))
-        if finer == current:
+    """Splits classes until each has one signature, which reads the classes of a state's targets.
+
+    The largest part of a class keeps its number, and only the sources of the other parts are looked
+    at again. So a state is renumbered at most log n times, even on a long cycle.
+    """
+    current = numbered(classes)
+    members: list[set[int]] = [set() for _ in range(max(current) + 1)]
+    for state, number in enumerate(current):
+        members[number].add(state)
+    doubtful = set(range(len(current)))
+    sources: list[list[int]] = []
+    while doubtful:
+        parts: dict[int, dict[Hashable, set[int]]] = {}
+        for state in doubtful:
+            if len(members[number := current[state]]) > 1:
+                parts.setdefault(number, {}).setdefault(signature(state, current), set()).add(state)
+        leaving = [
+            part
+            for number, own in parts.items()
+            for part in _split(members[number], own, doubtful, lambda g: signature(g, current))
+        ]
+        for part in leaving:
+            for state in part:
+                current[state] = len(members)
+            members.append(part)
+        if not leaving or len(members) == len(current):
             break
-        current = finer
-    return current
+        if not sources:
+            sources = [[] for _ in current]
+            for state in range(len(current)):
+                for target in targets(state):
+                    sources[target].append(state)
+        doubtful = {source for part in leaving for state in part for source in sources[state]}
+    return numbered(current)
+
+
+def _split(
+    members: set[int],
+    parts: dict[Hashable, set[int]],
+    doubtful: set[int],
+    signature: Callable[[int], Hashable],
+) -> list[set[int]]:
+    """Takes all parts but the largest out of a class. Its states not in doubt are still alike."""
+    if (rest := len(members) - sum(map(len, parts.values()))) > 0:
+        key = signature(next(state for state in members if state not in doubtful))
+        rest += len(parts.pop(key, ()))
+    leaving = sorted(parts.values(), key=len)
+    if leaving and len(leaving[-1]) > rest:
+        others = members.difference(*leaving) if rest else set()
+        leaving[-1:] = [others] if others else []
+    members.difference_update(*leaving)
+    return leaving
 
 
 def numbered(keys: Iterable[Hashable]) -> list[int]:

@@ -17,8 +17,12 @@ from exactproc.algebra.exact.rings import Ring
 from exactproc.algebra.exact.scalars import ONE
 from exactproc.algebra.matrices import linear
 from exactproc.algebra.matrices.linear import Matrix, Vector
+from exactproc.errors import LimitError
 
 Word: TypeAlias = tuple[int, ...]
+
+MAX_BASIS = 5000**2
+"""The most entries of a basis, which is held as a dense array."""
 
 DENSE_SHARE = 1 / 40
 """From this share of non-zero entries, FLINT's dense product beats Python's sparse one."""
@@ -95,6 +99,11 @@ class Search:
             while (pivot := rest.degree()) in rows:
                 rest %= rows[pivot]
             if rest:
+                if len(rows) * self.size >= MAX_BASIS:
+                    raise LimitError(
+                        f"the states times the dimension may be at most {MAX_BASIS:,} "
+                        "(take a model with fewer states)"
+                    )
                 rows[pivot] = rest / rest.leading_coefficient()
                 self.found[word] = vector
                 pending += [(*word, letter) for letter in range(len(self._steps))]

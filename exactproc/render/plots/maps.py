@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import inf, nan
 from typing import Any, NamedTuple
 
+from exactproc import guards
 from exactproc.algebra import printing
 from exactproc.algebra.exact.scalars import Point, Rational
 from exactproc.algebra.geometry.regions import PlainRegion
@@ -11,7 +12,6 @@ from exactproc.algebra.outcomes import Infinite, Outcome, Unknown
 from exactproc.algebra.printing import decisions, sentences
 from exactproc.algebra.reals import forms
 from exactproc.algebra.values import Value
-from exactproc.errors import InputError
 from exactproc.render.plots import planes, style, traces
 from exactproc.render.plots.planes import Axis, Cut, Shape
 
@@ -52,8 +52,7 @@ def draw(
     words: Sequence[str] = (),
 ) -> None:
     """`at_point` is asked where a case is unknown, and `words` name the values 0, 1, ..."""
-    if points is not None and points > MAX_POINTS:
-        raise InputError(f"with two parameters, points is at most {MAX_POINTS} along each axis")
+    guards.require("points along each axis of a map", points or 0, MAX_POINTS, "plot fewer")
     x, y = planes.axes(value.region, value.parameters, between)
     pieces = list(value.pieces)
     cases = [

@@ -8,6 +8,7 @@ from abc import abstractmethod
 from itertools import islice
 from typing import ClassVar
 
+from exactproc import guards
 from exactproc.algebra import ledger
 from exactproc.algebra.exact import power_series, scalars
 from exactproc.algebra.exact.scalars import ZERO, Rational, Scalar
@@ -49,7 +50,7 @@ class _Family(Expandable, Squeezable):
         # Few programs ask for a series, so the others need not wait for these to load.
         from exactproc.theory.expansions import contexts, moments, words
 
-        machine, budget = self._near(approach), Budget(self.budget * EFFORT)
+        machine, budget = self._near(approach), Budget(min(self.budget * EFFORT, guards.MAX_BUDGET))
         try:
             found = contexts.find(machine, approach.name, budget)
             if found is not None:
