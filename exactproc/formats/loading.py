@@ -19,9 +19,10 @@ from exactproc.formats import (
 )
 from exactproc.formats.files import PathLike, decoded, located, read_file
 from exactproc.formats.requests import LAYOUTS, Layout, Request
-from exactproc.models import edges, flavours, frames
+from exactproc.models import flavours, frames
 from exactproc.models.arrays import InitialLike, MatricesLike, MatrixLike
 from exactproc.models.flavours import Options
+from exactproc.models.garbage import uncollected
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import Label
 from exactproc.models.model import Model
@@ -193,7 +194,7 @@ def load(
             return _in_memory(path, request)
     with located(os.fspath(path)):
         data = read_file(path)
-        with edges.uncollected():
+        with uncollected():
             return _reader(Path(path).suffix)(data, request)
 
 

@@ -1,8 +1,6 @@
 """From a list of edges, as users write it, to validated matrices."""
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple, TypeAlias
@@ -17,6 +15,7 @@ from exactproc.algebra.values import Region
 from exactproc.errors import InputError
 from exactproc.models import arrays, edge_strings, floats, frames, mistakes
 from exactproc.models.floats import Rounding
+from exactproc.models.garbage import uncollected
 from exactproc.models.labels import Label, Labels
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
@@ -52,18 +51,6 @@ class Description(NamedTuple):
 def edge_name(source: Label, target: Label, symbol: Label) -> str:
     """An edge, for a message."""
     return f"edge {source} -> {target} on {symbol}"
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Pauses the garbage collector, which would scan a large model again and again as it grows."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @uncollected()

@@ -20,8 +20,9 @@ from exactproc.errors import InputError
 from exactproc.models import continuation, flavours, validation
 from exactproc.models.arrays import InitialLike, MatricesLike, MatrixLike
 from exactproc.models.distributions import driven_distribution
-from exactproc.models.edges import Description, EdgesLike, describe, edge_name, uncollected
+from exactproc.models.edges import Description, EdgesLike, describe, edge_name
 from exactproc.models.flavours import Options
+from exactproc.models.garbage import uncollected
 from exactproc.models.labels import Distribution, Label, listing
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model, machine_at

@@ -16,7 +16,7 @@ from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.printing import decimals
 from exactproc.algebra.values import Region
 from exactproc.errors import InputError, LimitError, TooLargeError
-from exactproc.models.edges import uncollected
+from exactproc.models.garbage import uncollected
 from exactproc.models.labels import listing
 from exactproc.models.machine import Machine
 
