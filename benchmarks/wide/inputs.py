@@ -49,6 +49,23 @@ class Inputs:
         return xp.HMM(families.sparse(self.n, 3, self.seed, self.names))
 
     @property
+    def altered(self) -> xp.HMM:
+        """A process that differs from that of `unifilar` by a millionth on one edge."""
+        return xp.HMM(families.altered(self.edges))
+
+    @property
+    def redundant(self) -> xp.HMM:
+        """The process of `hidden` on twice as many states."""
+        return xp.HMM(
+            families.redundant(families.sparse(self.n, 3, self.seed, self.names), self.seed)
+        )
+
+    @property
+    def markov(self) -> xp.HMM:
+        """A Markov chain whose order is `depth`."""
+        return xp.HMM(families.binary_chain(self.depth, self.seed, self.names))
+
+    @property
     def small(self) -> xp.HMM:
         return xp.HMM(families.sparse(3, 3, self.seed, self.names))
 
@@ -129,6 +146,11 @@ class Inputs:
         return xp.Memory(range(self.depth), lambda *symbols: sum(symbols) % 2)
 
     @property
+    def window(self) -> xp.Memory:
+        """Those symbols themselves."""
+        return xp.Memory(range(self.depth), lambda *symbols: symbols)
+
+    @property
     def far(self) -> xp.Memory:
         return xp.Memory([0, self.n], lambda now, then: now * then)
 
@@ -151,6 +173,24 @@ class Inputs:
     @property
     def csv_file(self) -> str:
         return self.saved(self.unifilar, "unifilar.csv")
+
+    @property
+    def dot_file(self) -> str:
+        xp.draw(self.unifilar, path := self.folder / "unifilar.dot")
+        return str(path)
+
+    @property
+    def counts_file(self) -> str:
+        random, path = Random(self.seed), self.folder / "counts.csv"
+        edges = families.sparse(self.n, 3, self.seed)
+        rows = (f"s{source},s{target},{random.randint(1, 999)}\n" for source, target, *_ in edges)
+        path.write_text("".join(["source,target,count\n", *rows]))
+        return str(path)
+
+    @property
+    def long_table(self) -> xp.Table:
+        points = [{"p": f"{k + 1}/{self.n + 1}"} for k in range(self.n)]
+        return xp.table([self.chain], ["h"], at=points)
 
     @property
     def claims_file(self) -> str:

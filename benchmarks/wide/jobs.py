@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from math import isqrt
 from typing import Any, NamedTuple
 
 import exactproc as xp
@@ -44,6 +45,11 @@ def copied(x: Any) -> Any:
     return pickle.loads(pickle.dumps(x))
 
 
+def printed(x: Any) -> Any:
+    str(x)
+    return x
+
+
 def command(*arguments: Any) -> None:
     if cli.run([str(x) for x in arguments]) == cli.BAD_INPUT:
         raise xp.InputError("the command refused its input")
@@ -73,6 +79,15 @@ MODELS: dict[str, Call] = {
     "load, TOML": lambda file: xp.load(file),
     "load, JSON": lambda json_file: xp.load(json_file),
     "load, CSV": lambda csv_file: xp.load(csv_file),
+    "save, NumPy": lambda unifilar, point, folder: xp.save(unifilar.subs(point), folder / "m.npz"),
+    "load, DOT": lambda dot_file: xp.load(dot_file),
+    "load, counts": lambda counts_file: xp.load(counts_file, normalize=True),
+    "HMM.to_numpy": lambda unifilar, point: unifilar.subs(point).to_numpy(),
+    "HMM.initial": lambda unifilar: unifilar.initial,
+    "catalog.rk_golden_mean": lambda n, names: xp.catalog.rk_golden_mean(
+        n // 2, n // 2, names or "2/7"
+    ),
+    "catalog.renewal": lambda n: xp.catalog.renewal([f"1/{n}"] * n),
     "catalog": lambda n, names: xp.catalog.multiples(n, names or "2/7"),
     "lump": lambda unifilar: xp.lump(unifilar),
     "through_channel": lambda unifilar: xp.through_channel(unifilar, [[0.9, 0.1], [0.2, 0.8]]),
@@ -96,6 +111,10 @@ MODELS: dict[str, Call] = {
     "block_entropy, many states": lambda unifilar: xp.block_entropy(unifilar, 3),
     "by_cases": lambda unifilar: xp.by_cases(xp.epsilon_machine, unifilar),
     "prediction_dynamic": lambda unifilar: xp.prediction_dynamic(unifilar),
+    "finite_history_states, many states": lambda unifilar: xp.finite_history_states(unifilar, 2),
+    "equivalent, refuted": lambda unifilar, altered: printed(xp.equivalent(unifilar, altered)),
+    "isomorphic, refuted": lambda unifilar, altered: xp.isomorphic(unifilar, altered),
+    "causal_states, printed": lambda unifilar: printed(xp.causal_states(unifilar)),
     "is_entropy_based": lambda unifilar: xp.is_entropy_based(xp.entropy_rate, unifilar),
     **on_unifilar(xp.invariant_distribution, xp.is_invariant, xp.stationary, xp.reverse),
     **on_unifilar(xp.is_unifilar, xp.output_kernel, xp.as_oom, xp.epsilon_machine),
@@ -121,6 +140,8 @@ VALUES: dict[str, Call] = {
     "Value.bounds": lambda complexity, point: complexity.subs(point).bounds(30),
     "Value.evalf": lambda complexity, point: complexity.subs(point).evalf(30),
     "Value.decimal": lambda complexity, point: complexity.subs(point).decimal(6),
+    "Value.estimate": lambda complexity, point: complexity.subs(point).estimate(),
+    "Value.cases": lambda unifilar: xp.statistical_complexity(unifilar).cases,
     "Value sum": lambda law: sum(law.values()),
 }
 
@@ -131,6 +152,10 @@ DENSE: dict[str, Call] = {
         matrix, [[f"{k}/{n}", f"{n - k}/{n}"] for k in range(n)]
     ),
     "HMM.from_functional": lambda matrix, n: xp.HMM.from_functional(matrix, [0, 1] * (n // 2)),
+    "HMM.from_partially_observed": lambda matrix, n: xp.HMM.from_partially_observed(
+        matrix, states=[divmod(k, 2) for k in range(n)]
+    ),
+    "OOM.operators": lambda oom: oom.operators,
     "OOM": lambda matrices, n: xp.OOM(matrices, [1] + [0] * (n - 1), [1] * n),
     "rank": lambda matrix: xp.rank(matrix),
     "operator": lambda unifilar: xp.operator(unifilar, [0, 1]),
@@ -143,6 +168,8 @@ DENSE: dict[str, Call] = {
     "cone_hmm": lambda unifilar, n: xp.cone_hmm([{state: 1} for state in range(n)], unifilar),
     "myopic_entropy, hidden": lambda hidden: xp.myopic_entropy(hidden, 50),
     "predictor": lambda hidden: xp.predictor(hidden.subs(hidden.region.point()), 20),
+    "block_entropy, hidden": lambda hidden: xp.block_entropy(hidden, 8),
+    "word_distribution, hidden": lambda hidden: xp.word_distribution(hidden, 8),
     "cross_entropy_rate": lambda small, hidden: xp.cross_entropy_rate(small, hidden),
     "entropy_rate, OOM": lambda oom: xp.entropy_rate(oom),
     "prediction_hmm": lambda unifilar: xp.prediction_hmm([(1, xp.HMM(unifilar.edges, initial=0))]),
@@ -150,6 +177,29 @@ DENSE: dict[str, Call] = {
     "draw, TikZ": lambda unifilar: xp.draw(unifilar, format="tikz"),
     **on_unifilar(xp.dimension, xp.canonical_oom),
     **on_hidden(xp.dimension, xp.canonical_oom, *MEASURES),
+    "entropy_rate, hidden, printed": lambda hidden, point: printed(
+        xp.entropy_rate(hidden.subs(point))
+    ),
+    "excess_entropy, hidden, printed": lambda hidden, point: printed(
+        xp.excess_entropy(hidden.subs(point))
+    ),
+    "equivalent, redundant": lambda hidden, redundant: xp.equivalent(hidden, redundant),
+    "dimension, redundant": lambda redundant: xp.dimension(redundant),
+    "certificates.of_model": lambda unifilar: xp.certificates.of_model(unifilar),
+    "certificates.of_value": lambda unifilar: xp.certificates.of_value(xp.dimension(unifilar)),
+    "certificates.of_comparison": lambda unifilar, altered: xp.certificates.of_comparison(
+        unifilar, altered
+    ),
+    "Verdict.certificate": lambda unifilar, shuffled: xp.equivalent(unifilar, shuffled).certificate,
+    "plot, block entropy": lambda hidden, point, folder: xp.plot(
+        "block_entropy", hidden.subs(point), path=folder / "blocks.png"
+    ),
+    "exactproc sample, beliefs": lambda hidden, point, folder, saved: command(
+        "sample", saved(hidden.subs(point), "m.toml"), "--beliefs", "-o", folder / "x.npz"
+    ),
+    "exactproc compare, certificates": lambda file, json_file, folder: command(
+        "compare", file, json_file, "--certificates", folder / "certificates"
+    ),
     "exactproc analyze": lambda file: command("analyze", file),
     "exactproc analyze, hidden": lambda hidden_file: command("analyze", hidden_file),
     "exactproc table": lambda file: command("table", file),
@@ -163,13 +213,23 @@ WORDS: dict[str, Call] = {
     "word_distribution": lambda small, depth: xp.word_distribution(small, depth),
     "word_table": lambda small, depth: xp.word_table(small, depth).text(),
     "block_entropy": lambda small, depth: xp.block_entropy(small, depth),
-    "block_entropy, printed": lambda small, depth: str(xp.block_entropy(small, depth)),
+    "block_entropy, printed": lambda small, depth: printed(xp.block_entropy(small, depth)),
     "block_entropy_curve": lambda small, depth: xp.block_entropy_curve(small, depth),
     "block_information": lambda small, depth: xp.block_information(small, depth // 2),
     "block_information_curve": lambda small, depth: xp.block_information_curve(small, depth // 2),
     "hankel_matrix": lambda small, depth: xp.hankel_matrix(small, depth // 2),
     "finite_history_states": lambda small, depth: xp.finite_history_states(small, depth),
     "update_map, iterated": lambda two, n: xp.update_map(two, 0).iterate(n).fixed_points(),
+    "plot, beliefs": lambda small, point, depth, folder: xp.plot(
+        "beliefs", small.subs(point), length=depth, path=folder / "beliefs.png"
+    ),
+    "UpdateMap.image": lambda two, n: xp.update_map(two, 0).iterate(n).image(),
+    "UpdateMap.is_increasing": lambda two, n: xp.update_map(two, 0).iterate(n).is_increasing(),
+    "UpdateMap call": lambda two, n: xp.update_map(two, 0).iterate(n)("1/3"),
+    "catalog.periodic": lambda word: xp.catalog.periodic(word[: len(word) // 16]),
+    "exactproc table, words": lambda small, depth, saved: command(
+        "table", saved(small, "m.toml"), "--words", depth
+    ),
 }
 
 MEMORIES: dict[str, Call] = {
@@ -178,6 +238,21 @@ MEMORIES: dict[str, Call] = {
     **on_memories(xp.memory_process, xp.is_markov_memory, xp.memory_information),
     "is_predictive": lambda unifilar: xp.is_predictive(
         xp.canonical_memory(unifilar), unifilar, unifilar
+    ),
+    "is_sufficient, proved": lambda window, markov: xp.is_sufficient(window, markov),
+    "is_markov_memory, proved": lambda window, markov: xp.is_markov_memory(window, markov),
+    "is_sufficient, canonical": lambda unifilar: xp.is_sufficient(
+        xp.canonical_memory(unifilar), unifilar
+    ),
+    "induced_hmm, canonical": lambda unifilar: xp.induced_hmm(
+        xp.canonical_memory(unifilar), unifilar
+    ),
+    "Memory.from_histories": lambda chain, depth: xp.is_sufficient(
+        xp.Memory.from_histories(lambda history: history[-1:] * (len(history) < depth), depth),
+        chain,
+    ),
+    "memory_information, enclosed": lambda unifilar: printed(
+        xp.memory_information(xp.Memory([0, 1], lambda a, b: a ^ b), unifilar)
     ),
     "memory_probability": lambda last, chain, n: xp.memory_probability(last, chain, {0: 1, n: 1}),
     "is_sufficient_at_each_length": lambda chain, n: xp.is_sufficient_at_each_length(
@@ -198,8 +273,8 @@ FORMULAS: dict[str, Call] = {
     "limit": lambda terms: xp.limit(terms, "p", 0),
     "derivative": lambda terms: xp.derivative(terms, "p"),
     "taylor": lambda terms: xp.taylor(terms, "p", 0, 4),
-    "maximize": lambda terms: str(xp.maximize(terms)),
-    "minimize": lambda terms: str(xp.minimize(terms)),
+    "maximize": lambda terms: printed(xp.maximize(terms)),
+    "minimize": lambda terms: printed(xp.minimize(terms)),
     "mutual_information": lambda n, names: xp.mutual_information(
         [
             [f"({share})*{2 * k}/{n * (n + 1)}" for k in range(1, n + 1)][::step]
@@ -227,6 +302,18 @@ PARAMETERS: dict[str, Call] = {
     "plot": lambda chain, n, folder: xp.plot(
         xp.entropy_rate, chain, points=n, path=folder / "h.svg"
     ),
+    "plot, two parameters": lambda n, folder: xp.plot(
+        xp.entropy_rate, xp.catalog.nemo(), points=2 * isqrt(n), path=folder / "h.png"
+    ),
+    "table, many points": lambda chain, n: xp.table(
+        [chain], ["h", "C", "E"], at=[{"p": f"{k + 1}/{n + 1}"} for k in range(n)]
+    ).text(),
+    "Table formats": lambda long_table: [
+        long_table.latex(),
+        long_table.html(),
+        long_table.markdown(),
+        long_table.csv(),
+    ],
     "exactproc plot": lambda n, folder: command(
         "plot", "even", "--points", n, "-o", folder / "h.svg"
     ),
@@ -239,6 +326,13 @@ FAMILIES: dict[str, Call] = {
 }
 
 QUESTIONS: dict[str, Call] = {
+    "prove, measures": lambda rate, complexity: xp.prove(rate, "<=", complexity + rate / 2),
+    "solve, measures": lambda complexity: printed(xp.solve(complexity, ">", 1)),
+    "maximize, measures": lambda complexity: printed(xp.maximize(complexity)),
+    "taylor, measures": lambda complexity: printed(xp.taylor(complexity, "p", "1/2", 4)),
+    "taylor, no closed form": lambda n: xp.taylor(
+        xp.entropy_rate(xp.catalog.noisy_channel(xp.catalog.perturbed_coin("1/5"), "e")), "e", 0, n
+    ).coefficient(n),
     "exactproc prove": lambda file: command("prove", file, "h <= log(2), C >= 0"),
     "exactproc solve": lambda file: command("solve", file, "h > 1/2"),
     "exactproc limit": lambda file: command("limit", file, "C - h", "p=0"),
@@ -254,7 +348,7 @@ GROUPS = {
     "words": Group((64, 4096, 65536), (16, 128, 2048), WORDS),
     "memories": Group((4, 100, 1000), (4, 16, 128), MEMORIES),
     "formulas": Group((10, 100, 1000), (3, 30, 300), FORMULAS),
-    "questions": Group((), (3, 6, 12), QUESTIONS),
+    "questions": Group((), (3, 12, 30), QUESTIONS),
     "families": Group((), (3, 4, 5), FAMILIES),
     "parameters": Group((), (10, 100, 1000), PARAMETERS),
 }
