@@ -7,7 +7,7 @@ from itertools import islice
 from exactproc.algebra import cases, reading, signs
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Point, Rational, Scalar
-from exactproc.algebra.matrices import linear
+from exactproc.algebra.matrices import linear, lumping
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.outcomes import Unknown
 from exactproc.algebra.piecewise import Pieces
@@ -42,12 +42,15 @@ def rank(matrix: Iterable[Iterable[NumberLike]], assume: Assumption = None) -> V
     rows = [arrays.items(row, "a row") for row in arrays.items(matrix, "the matrix")]
     if len(widths := {len(row) for row in rows}) != 1 or not (width := widths.pop()):
         raise InputError("a matrix needs rows of one length, and at least one entry")
-    values = reading.values((x for row in rows for x in row), assume)
+    written = [x for row in rows for x in row]
+    keys = [x if type(x) in (str, int) else (id(x),) for x in written]  # most entries repeat
+    values = reading.values(dict(zip(keys, written)).values(), assume)
+    places = lumping.numbered(keys)
 
     def on_case(numbers: list[Number], point: Point) -> Scalar:
         if len(numbers) < len(values) or any(isinstance(x, Form) for x in numbers):
             raise InputError("the entries must be rational functions, without logarithms")
-        entries = (signs.at(x, point) for x in numbers)
+        entries = map([signs.at(x, point) for x in numbers].__getitem__, places)
         vectors: list[Vector] = [
             {j: x for j, x in enumerate(islice(entries, width)) if not isinstance(x, Form)}
             for _ in rows

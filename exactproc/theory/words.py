@@ -1,8 +1,7 @@
 """Word probabilities, beliefs after a word, and block entropies (thesis, section 2.1.3)."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
-from functools import partial
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import chain, islice
 
 from exactproc import guards
@@ -25,7 +24,7 @@ from exactproc.models.hmm import HMM
 from exactproc.models.labels import ByText, Distribution, Label
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
-from exactproc.theory import runs
+from exactproc.theory import endings, runs
 
 MAX_LENGTH = 10_000
 """Of a block, a horizon or a lag. A word that is given may be longer."""
@@ -123,10 +122,30 @@ def possible_words(machine: Machine, n: int) -> list[tuple[Word, Vector]]:
     """The words of length n with μ T_w ≠ 0, in order, each with that vector."""
     level: list[tuple[Word, Vector]] = [((), machine.initial)]
     for remaining in range(n, 0, -1):
-        require_few(machine, (vector for _, vector in level), remaining)
-        longer = (((*word, d), moved) for word, v in level for d, moved in machine.following(v))
-        _require_listable(len(level := list(islice(longer, MAX_WORDS + 1))))
+        level = _longer(machine, level, remaining)
     return level
+
+
+def _longer(
+    machine: Machine, level: list[tuple[Word, Vector]], remaining: int
+) -> list[tuple[Word, Vector]]:
+    require_few(machine, (vector for _, vector in level), remaining)
+    longer = (((*word, d), moved) for word, v in level for d, moved in machine.following(v))
+    _require_listable(len(level := list(islice(longer, MAX_WORDS + 1))))
+    return level
+
+
+def word_law(machine: Machine, n: int) -> dict[Word, Scalar]:
+    """The probabilities of the words of length n, in order. A word that is left out has none."""
+    level: list[tuple[Word, Vector]] = [((), machine.initial)]
+    before = 1
+    for remaining in range(n, 0, -1):
+        if endings.are_due(machine, before, len(level), remaining, MAX_WORDS):
+            *_, (ends, columns) = endings.columns(machine, remaining)
+            table = linear.inner_products([vector for _, vector in level], columns, machine.size)
+            return {u + ends[j]: row[j] for (u, _), row in zip(level, table) for j in sorted(row)}
+        before, level = len(level), _longer(machine, level, remaining)
+    return {word: linear.dot(vector, machine.final) for word, vector in level}
 
 
 def _require_listable(count: int) -> None:
@@ -190,7 +209,7 @@ def word_distribution(model: Model, n: int) -> dict[tuple[Label, ...], Value]:
     def probabilities(machine: Machine) -> dict[Word, Scalar]:
         if isinstance(model, HMM):
             _count_words(machine, length(n))
-        return {w: linear.dot(v, machine.final) for w, v in possible_words(machine, length(n))}
+        return word_law(machine, length(n))
 
     found, region = runs.run(probabilities, model)
     known = [law for _, law in found if not isinstance(law, Unknown)]
@@ -219,22 +238,32 @@ def block_entropies(
     For an OOM, it raises UndecidedError if one of these words has a negative probability.
     """
     found = {}
-    level = [(machine.initial, 1)]
-    for n in range((longest := max(lengths)) + 1):
-        if n in lengths:
-            mass = partial(linear.dot, machine.final) if is_oom else _total
-            masses = [(mass(vector), count) for vector, count in level]
-            if is_oom and any(signs.sign(x) < 0 for x in scalars.unique(x for x, _ in masses)):
-                raise UndecidedError(f"the OOM gives a word of length {n} a negative probability")
-            found[n] = forms.total(forms.log(x) * (x * -count) for x, count in masses if x)
-        if n < longest:
-            require_few(machine, (vector for vector, _ in level), longest - n)
-            level = _merged((y, count) for x, count in level for _, y in machine.following(x))
+    for n, masses in _counted_masses(machine, lengths):
+        if is_oom and any(signs.sign(x) < 0 for x in scalars.unique(x for x, _ in masses)):
+            raise UndecidedError(f"the OOM gives a word of length {n} a negative probability")
+        found[n] = forms.total(forms.log(x) * (x * -count) for x, count in masses if x)
     return found
 
 
-def _total(vector: Vector) -> Scalar:
-    return scalars.total(vector.values())
+def _counted_masses(
+    machine: Machine, lengths: Collection[int]
+) -> Iterator[tuple[int, list[tuple[Scalar, int]]]]:
+    """For each length, the probabilities of its words, each with how many words have it."""
+    level, before = [(machine.initial, 1)], 1
+    for n in range((longest := max(lengths)) + 1):
+        vectors = [vector for vector, _ in level]
+        if n in lengths:
+            yield n, [(next(linear.dots(v, [machine.final])), count) for v, count in level]
+        if endings.are_due(machine, before, len(level), longest - n, MAX_WORDS):
+            for k, (_, columns) in enumerate(endings.columns(machine, longest - n), n + 1):
+                if k in lengths:
+                    table = zip(linear.inner_products(vectors, columns, machine.size), level)
+                    yield k, [(row[j], count) for row, (_, count) in table for j in sorted(row)]
+            return
+        if n < longest:
+            require_few(machine, vectors, longest - n)
+            before = len(level)
+            level = _merged((y, count) for x, count in level for _, y in machine.following(x))
 
 
 def _merged(counted: Iterable[tuple[Vector, int]]) -> list[tuple[Vector, int]]:

@@ -112,3 +112,32 @@ def test_a_memory_process_that_is_too_large_to_build_is_still_refuted(monkeypatc
     last = xp.Memory([0], lambda symbol: symbol)
     assert xp.is_markov_memory(last, xp.catalog.even()).status == "refuted"
     assert xp.is_markov_memory(last, xp.catalog.golden_mean()).status == "proved"
+
+
+def test_a_memory_of_the_last_symbols_holds_their_entropy_less_their_rate():
+    model = xp.HMM(families.unifilar(4, 31))
+    for lags in ([0], [1, 0]):
+        memory = xp.Memory(lags, lambda *symbols: symbols)
+        found = xp.memory_information(memory, model)
+        assert found.is_closed_form
+        assert 0 < found - xp.memory_information(memory, model, 9) < "1/100"
+
+
+def test_the_information_of_any_memory_is_enclosed():
+    model = xp.HMM(families.unifilar(4, 31, "p"))
+    noisy = xp.Memory([0], lambda x: {x: "9/10", 1 - x: "1/10"})
+    found = xp.memory_information(noisy, model).subs(p="1/2")
+    lower, upper = found.bounds(3)
+    short = xp.memory_information(noisy, model.subs(p="1/2"), 8)
+    assert not found.is_closed_form and upper - lower < 1e-3
+    assert short < upper < short + "1/100"
+
+
+@pytest.mark.parametrize("names", ["", "p"])
+def test_words_that_are_met_in_the_middle_have_their_own_probabilities(names):
+    model = xp.HMM(families.sparse(17, 2, 1, names) if names else families.sparse(4, 2, 1))
+    law = xp.word_distribution(model, 7)
+    assert list(law) == sorted(law) and sum(law.values()) == 1
+    assert all(law[word] == xp.probability(model, word) for word in list(law)[::11])
+    curve = xp.block_entropy_curve(model.subs(dict.fromkeys(names, "1/3")), 7)
+    assert curve[7] == xp.entropy(x.subs(dict.fromkeys(names, "1/3")) for x in law.values())

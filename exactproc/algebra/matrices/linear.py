@@ -48,7 +48,13 @@ def inner_products(rows: Matrix, columns: Matrix, size: int) -> Matrix:
     """The inner product of each row with each column, all of them vectors of one size."""
     if len(rows) * len(columns) > 16 and _is_rational([*rows, *columns]):
         return _sparse(_dense(rows, range(size)) * _dense(columns, range(size)).transpose())
-    return product(rows, transposed(columns, size))
+    turned = transposed(columns, size)
+    return [
+        times(row, turned)
+        if len(row) < MIN_CLEARED
+        else scalars.sparse(dict(enumerate(dots(row, columns))))
+        for row in rows
+    ]
 
 
 def dot(left: Vector, right: Vector) -> Scalar:

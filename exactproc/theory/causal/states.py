@@ -15,6 +15,7 @@ from exactproc.algebra.matrices.spans import Word
 from exactproc.algebra.outcomes import INFINITY, Unknown
 from exactproc.algebra.values import Region, Value
 from exactproc.algebra.verdicts import word_text
+from exactproc.models.edges import Description
 from exactproc.models.hmm import HMM
 from exactproc.models.labels import Label
 from exactproc.models.machine import Machine, side_by_side
@@ -200,9 +201,10 @@ def effect_distribution(model: Model, *, budget: int = STEPS) -> ProcessLaw:
     Löhr (2009), Definition 3.46.
     """
     machine = epsilon_machine(model, budget=budget)
-    names, region = list(machine.states), machine.region
+    region, labels = machine.region, (machine.state_labels, model.symbol_labels)
+    parts = Description(*labels, machine.general, region).derived_from(model)
     result = ProcessLaw(
-        (weight, as_model(machine.general.starting({state: ONE}), names, model, region))
+        (weight, HMM.of(parts._replace(machine=machine.general.starting({state: ONE}))))
         for state, weight in enumerate(machine.initial.values())
     )
     result.region = region

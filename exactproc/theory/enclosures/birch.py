@@ -30,15 +30,16 @@ from exactproc.theory.enclosures.frontier import working_bits
 
 def entropy_rate(machine: Machine, bits: int, budget: int = STEPS) -> Ball:
     """The entropy rate (Definition 3.2) of a stationary HMM, to 2^-bits."""
-    return _given_the_past(machine, machine.emissions, bits, budget)
+    return given_the_past(machine, machine.emissions, bits, budget)
 
 
 def uncertainty(machine: Machine, bits: int, budget: int = STEPS) -> Ball:
     """The mean of H₀ (Definition 2.20), to 2^-bits. The state takes the place of the symbol."""
-    return _given_the_past(machine, [{g: ONE} for g in range(machine.size)], bits, budget)
+    return given_the_past(machine, [{g: ONE} for g in range(machine.size)], bits, budget)
 
 
-def _given_the_past(machine: Machine, kernel: Matrix, bits: int, budget: int) -> Ball:
+def given_the_past(machine: Machine, kernel: Matrix, bits: int, budget: int) -> Ball:
+    """The entropy, given the past, of what is drawn from the state by a kernel."""
     with balls.precision(working_bits(bits)):
         tree = _Tree(machine, kernel, with_states=False)
         tree.grow(bits, budget)

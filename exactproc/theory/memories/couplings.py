@@ -76,11 +76,18 @@ class Tracked(Coupling):
         return self
 
     def pasts(self) -> Iterator[Past]:
+        """Pasts that reveal one state are all alike, and those of all states span the others."""
+        hidden = set(self.machine.support)
         for word, vector in spans.spanning(self.machine.initial, self.machine.matrices):
             parts: dict[int, Vector] = {}
             for state, x in vector.items():
                 parts.setdefault(self.nodes[state], {})[state] = x
-            yield from (Past(word, part, self.laws[node]) for node, part in parts.items())
+            for node, part in parts.items():
+                if len(part) > 1 or hidden.issuperset(part):
+                    hidden.difference_update(part if len(part) == 1 else ())
+                    yield Past(word, part, self.laws[node])
+            if not hidden:
+                return
 
     def joint(self, memory_times: Sequence[int], symbol_times: Sequence[int]) -> Joint:
         level: Joint = {((), ()): self.machine.initial}
@@ -123,6 +130,14 @@ class Window(Coupling):
 
     lags: Sequence[int]
     table: Mapping[Word, Law]
+
+    @property
+    def copied(self) -> int:
+        """k, if the memory state is just a name for the last k symbols; otherwise 0."""
+        states = [state for law in self.table.values() for state in law]
+        is_name = len(set(states)) == len(states) == len(self.table)
+        lags = sorted(set(self.lags))
+        return len(lags) if is_name and lags == list(range(len(lags))) else 0
 
     def pasts(self) -> Iterator[Past]:
         """A few short pasts come first: they often refute, and a large basis is dear to find."""

@@ -1,25 +1,36 @@
 """What a memory holds: its law, and its information about the future (Proposition 3.10)."""
 
-from exactproc.algebra import cases, reading
+from dataclasses import dataclass
+
+from exactproc.algebra import cases, entropies, reading
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Point, Scalar
 from exactproc.algebra.matrices import linear
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.outcomes import Origin
+from exactproc.algebra.reals import forms
+from exactproc.algebra.reals.balls import Ball
 from exactproc.algebra.reals.forms import Number
 from exactproc.algebra.types import NumberLike
 from exactproc.algebra.values import Value
-from exactproc.errors import InputError
+from exactproc.errors import InputError, UndecidedError
 from exactproc.models.distributions import distribution
 from exactproc.models.labels import Distribution
 from exactproc.models.machine import Machine
 from exactproc.models.model import Model
 from exactproc.theory import beliefs, invariant, words
 from exactproc.theory.budget import Budget
+from exactproc.theory.components import components
+from exactproc.theory.enclosures import birch
 from exactproc.theory.information import information_of
+from exactproc.theory.measures.enclosed import EnclosedWhole
+from exactproc.theory.measures.rate import rate
 from exactproc.theory.memories.couplings import Coupling, History, Window
 from exactproc.theory.memories.kinds import Kernel
 from exactproc.theory.memories.sufficiency import apply
+
+MAX_ENCLOSED_STATES = 500
+"""With more, the default budget pays for hardly a word."""
 
 
 def memory_distribution(memory: Kernel, model: Model, length: int | None = None) -> Distribution:
@@ -71,7 +82,7 @@ def memory_information(
     """I(M : X₁ … X_horizon), or by default I(M : the whole future).
 
     The whole future gives a closed form when it leaves finitely many beliefs about the present
-    state, and is unknown otherwise. A memory of finite histories needs their `length`.
+    state, and otherwise as a rule an enclosure. A memory of finite histories needs their `length`.
 
     Parameters
     ----------
@@ -89,7 +100,7 @@ def memory_information(
     Returns
     -------
     Value
-        A closed form by cases in the parameters.
+        A closed form or an enclosure, by cases in the parameters.
 
     Examples
     --------
@@ -106,16 +117,20 @@ def memory_information(
     applied = apply(memory, model)
 
     def information(point: Point) -> Number:
-        machine, weights = _with_state(applied.coupling(point), length)
+        machine, weights = _with_state(coupling := applied.coupling(point), length)
         if horizon is None:
-            return information_of(_with_future(machine, weights))
+            try:
+                return information_of(_with_future(machine, weights))
+            except UndecidedError:
+                held = forms.entropy(scalars.total(x.values()) for x in weights.values())
+                return held - _given_the_future(coupling, machine, weights)
         return information_of(
             {
-                (m, word): scalars.total(moved.values())
+                (m, word): x
                 for m, vector in weights.items()
-                for word, moved in words.possible_words(
-                    machine.starting(vector), words.length(horizon, subject="a horizon")
-                )
+                for word, x in words.word_law(
+                    machine.starting(vector), words.length(horizon)
+                ).items()
             }
         )
 
@@ -151,3 +166,42 @@ def _with_future(machine: Machine, weights: dict[int, Vector]) -> dict[tuple[int
         shares = {(m, k): mass * linear.dot(vector, given) for m, vector in weights.items()}
         joint |= scalars.sparse(shares)
     return joint
+
+
+def _given_the_future(coupling: Coupling, machine: Machine, weights: dict[int, Vector]) -> Number:
+    """H(M | the future), which is k h if M names the last k symbols."""
+    budget = Budget()
+    if isinstance(coupling, Window) and (count := coupling.copied):
+        parts = components(machine, None, budget)
+        return forms.total(rate(part, budget) * weight for weight, part in parts) * count
+    if len(support := machine.support) > MAX_ENCLOSED_STATES:
+        raise UndecidedError(
+            "the future was not found to leave finitely many beliefs, and the bounds take at most "
+            f"{MAX_ENCLOSED_STATES} states (give a horizon)"
+        )
+    turned, joint = (
+        invariant.reversed_machine(machine),
+        linear.transposed([*weights.values()], machine.size),
+    )
+    kernel = [linear.normalized(joint[g]) for g in support]
+    return Equivocation.of(Machine([*turned.matrices, kernel], turned.initial), budget)
+
+
+@dataclass(frozen=True)
+class Equivocation(EnclosedWhole):
+    """H(M | the future). The matrices are those of the reversed machine, and last P(M | state)."""
+
+    def label(self) -> str:
+        return "entropy of the memory given the future"
+
+    def again(self, machine: Machine, budget: Budget) -> Number:
+        return self.of(machine, budget)
+
+    def enclose(self, bits: int, budget: int) -> Ball:
+        *matrices, kernel = self.machine.matrices
+        return birch.given_the_past(Machine(matrices, self.machine.initial), kernel, bits, budget)
+
+    def bounds(self) -> tuple[Number, Number]:
+        """The state tells at least as much as the future does."""
+        law, kernel = self.machine.initial, self.machine.matrices[-1]
+        return entropies.mean(law, kernel), forms.entropy(linear.times(law, kernel).values())
