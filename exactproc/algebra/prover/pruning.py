@@ -44,9 +44,27 @@ class _Term(NamedTuple):
 class LogSum:
     """A sum of rational functions over ℚ, each times constants and at most one logarithm."""
 
-    def __init__(self, terms: list[_Term], parts: list[fmpq_poly], logs: dict[Log, list[int]]):
-        self._terms, self._parts, self._logs = terms, parts, logs
-        self._bits = 128 + 2 * max(part.degree() for part in parts)
+    def __init__(self, x: Number):
+        self._parts: list[fmpq_poly] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._logs: dict[Log, tuple[int, int]] = {}
+        self._terms: list[_Term] = []
+        for monomial, c in forms.terms(x).items():
+            inner = None
+            for log, _ in (varying := [power for power in monomial if power[0].parameters()]):
+                assert isinstance(log, Log) and not isinstance(log.argument, Form)
+                inner = self._logs[log] = self._numbered(log.argument)
+            self._terms.append(_Term(monomial.difference(varying), *self._numbered(c), inner))
+        self._bits = 128 + 2 * max(part.degree() for part in self._parts)
+
+    def _numbered(self, x: Scalar) -> tuple[int, int]:
+        """The numbers of a numerator and a denominator. Equal polynomials share theirs."""
+        dense = [fmpq_poly([x]), fmpq_poly([1])] if isinstance(x, fmpq) else _dense(x)
+        keys = [(int(f.denom()), *map(int, f.numer().coeffs())) for f in dense]
+        for key, part in zip(keys, dense):
+            if self._numbers.setdefault(key, len(self._parts)) == len(self._parts):
+                self._parts.append(part)
+        return self._numbers[keys[0]], self._numbers[keys[1]]
 
     def singular(self, span: Span) -> Log | None:
         """A logarithm that may have no value somewhere on a closed interval."""
@@ -104,40 +122,22 @@ class LogSum:
 @caches.remembered(64)
 def long_sum(x: Number) -> LogSum | None:
     """A form in one parameter as such a sum, if it is one, and long enough to gain by that."""
-    numbers: dict[Hashable, int] = {}
-    parts: list[fmpq_poly] = []
-
-    def numbered(y: Scalar) -> tuple[int, int]:
-        dense = [fmpq_poly([y]), fmpq_poly([1])] if isinstance(y, fmpq) else _dense(y)
-        keys = [(int(f.denom()), *map(int, f.numer().coeffs())) for f in dense]
-        for key, part in zip(keys, dense):
-            if numbers.setdefault(key, len(parts)) == len(parts):
-                parts.append(part)
-        return numbers[keys[0]], numbers[keys[1]]
-
-    terms, logs, degree = [], {}, 0
-    given = [
-        (monomial, c, [a for a in monomial if a[0].parameters()])
-        for monomial, c in forms.terms(x).items()
-    ]
-    for _, c, varying in given:
-        match varying:
+    weights: dict[Monomial, Scalar] = {}
+    for monomial, c in forms.terms(x).items():
+        match [power for power in monomial if power[0].parameters()]:
             case [] if _is_plain(c):
                 pass
             case [(Log(argument), 1)] if _is_plain(c) and _is_plain(argument):
-                degree = max([degree, *(scalars.degree(c, n) for n in scalars.parameters(c))])
+                weights[monomial] = c
             case _:
                 return None
-    count = len({varying[0] for *_, varying in given if varying})
-    if count < MIN_LOGARITHMS or degree < MIN_DEGREE or not forms.is_closed(x):
+    if len(weights) < MIN_LOGARITHMS or not forms.is_closed(x):
         return None
-    for monomial, c, varying in given:
-        inner = None
-        for log, _ in varying:
-            assert isinstance(log, Log) and not isinstance(log.argument, Form)
-            logs[log] = list(inner := numbered(log.argument))
-        terms.append(_Term(monomial.difference(varying), *numbered(c), inner))
-    return LogSum(terms, parts, logs)
+    (name,) = forms.parameters(x)
+    degree = max(scalars.degree(c, name) for c in weights.values())
+    if degree >= MIN_DEGREE:  # the descent divides by a common factor
+        degree -= scalars.degree(scalars.gcd(weights.values()), name)
+    return LogSum(x) if degree >= MIN_DEGREE else None
 
 
 def _is_plain(x: Number) -> bool:
