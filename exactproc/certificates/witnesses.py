@@ -106,10 +106,15 @@ def dimension(draft: CaseDraft, model: Model) -> Data:
     def minor(block: Block) -> Scalar:
         if len(block[0]) < size:
             return ZERO
-        x = linear.determinant(spans.hankel_block(series, *block))
-        if sum(scalars.degree(x, name) for name in stratum.region.names) > MAX_MINOR_DEGREE:
+        rows = spans.hankel_block(series, *block)
+        if sum(max(map(degree, row.values()), default=0) for row in rows) > 5 * MAX_MINOR_DEGREE:
+            raise NoCertificate("the minor's entries are too large for the checker")
+        if degree(x := linear.determinant(rows)) > MAX_MINOR_DEGREE:
             raise NoCertificate("the minor's degree is too high for the checker")
         return x
+
+    def degree(x: Scalar) -> int:
+        return sum(scalars.degree(x, name) for name in stratum.region.names)
 
     def shifted(symbol: int) -> Block:
         """A block whose pasts begin, and whose futures end, with one symbol."""

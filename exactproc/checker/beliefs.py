@@ -1,5 +1,6 @@
 """Unifilar models, the ε-machine, and the law of the belief Y₀ given the infinite past."""
 
+from functools import cache
 from itertools import combinations
 
 from .models import (
@@ -53,8 +54,9 @@ def _require_distinct(machine: Model, separating: list[Word], may_merge: bool) -
     confirm(len(machine.support(machine.initial)) == len(states), "a state has probability 0")
     ends = [[machine.after({g: ONE}, word) for word in separating] for g in states]
     futures = [[machine.probability(end) for end in row] for row in ends]
+    support = cache(lambda g, k: machine.support(ends[g][k]))
     for g, h in combinations(states, 2):
-        supports = (map(machine.support, pair) for pair in zip(ends[g], ends[h]))
+        supports = ((support(g, k), support(h, k)) for k in range(len(separating)))
         if not (may_merge and any(left and left == right for left, right in supports)):
             machine.cell.require_some(
                 (x - y for x, y in zip(futures[g], futures[h])),
@@ -101,7 +103,8 @@ def _chain_of_beliefs(model: Model, law: list[tuple[Scalar, Vector]]) -> Model:
     matrices: dict[str, Matrix] = {d: {} for d in model.matrices}
     for index, belief in enumerate(beliefs):
         for d, image in updates(model, belief).items():
-            found = [k for k, other in enumerate(beliefs) if not differences(cell, image, other)]
+            alike = (k for k, other in enumerate(beliefs) if not differences(cell, image, other))
+            found = [beliefs.index(image)] if image in beliefs else list(alike)
             confirm(found, f"the update of belief {index + 1} by {d!r} is not listed")
             matrices[d][index] = {found[0]: model.probability(belief, [d])}
     weights = {index: weight for index, (weight, _) in enumerate(law)}

@@ -158,6 +158,7 @@ def _of_model(
     (model,) = subjects.models(names, given)
     written: dict[str, Any] = {k: getattr(style, k) for k in ("show", "digits", "binary_entropy")}
     if given["words"] is not None:
-        return model_tables.word_table(model, given["words"], **written), subjects.notes(model)
+        whole = Style(**written, typeset=style.typeset)
+        return model_tables.of_words(model, given["words"], whole), subjects.notes(model)
     make = model_tables.matrix_table if given["matrices"] else model_tables.update_table
     return make(model, **written), subjects.notes(model)

@@ -1,6 +1,7 @@
 """Reads exactproc's own documents, whose keys are those of the constructors."""
 
 import difflib
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -113,7 +114,8 @@ class _Document:
     def numbers(self, x: Any) -> Any:
         """A number, or lists and tables of them."""
         if isinstance(x, list):
-            return [self.numbers(y) for y in x]
+            is_plain = set(map(type, x)) == {float} and math.isfinite(sum(x))  # a row of an array
+            return x if is_plain else [self.numbers(y) for y in x]
         if isinstance(x, Mapping):
             return fields.unique([(self.label(key), self._under(key, y)) for key, y in x.items()])
         return fields.number(x)

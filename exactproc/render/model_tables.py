@@ -5,6 +5,7 @@ from typing import Any
 from exactproc import guards
 from exactproc.algebra.values import Value
 from exactproc.errors import InputError
+from exactproc.models.edges import uncollected
 from exactproc.models.hmm import HMM
 from exactproc.models.model import Model
 from exactproc.render import cells
@@ -102,7 +103,12 @@ def word_table(
     >>> word_table(xp.catalog.golden_mean(), 2).csv().splitlines()[-1]
     '11,p/(2 - p),probabilities'
     """
-    written = Style(None, show, digits, binary_entropy)
+    return of_words(model, length, Style(None, show, digits, binary_entropy))
+
+
+@uncollected()
+def of_words(model: Model, length: int, written: Style) -> Table:
+    """`word_table` in a style."""
     rows = [
         Row([TableCell.of(cells.word(word)), cells.value_cell(x, written)])
         for word, x in word_distribution(model, length).items()

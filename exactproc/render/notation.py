@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _IN_NUMBER = re.compile(r"[0-9][0-9./]|[./][0-9]")
+_SHORT_DECIMAL = re.compile(r"[0-9]\.[0-9]{1,9}")
 _FUNCTIONS = {"log", "ln", "dim", "lim", "min", "max", "sup", "inf", "det", "cos", "sin", "exp"}
 _OPERATORS = {"supp", "rank", "span", "sqrt"}
 _SIGNS = {
@@ -63,6 +64,8 @@ def math_latex(text: str) -> str:
     >>> print(math_latex("C_HMM ≤ log 2^n"))
     C_{\mathrm{HMM}} \leq \log 2^{n}
     """
+    if _SHORT_DECIMAL.fullmatch(text):
+        return text
     parts: list[str] = []
     for token in _TOKEN.finditer(text):
         part = _translated(token)

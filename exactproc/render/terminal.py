@@ -57,7 +57,11 @@ def _rows(grid: Grid) -> Iterator[list[TableCell]]:
 
 def text(grid: Grid) -> str:
     """Aligned columns. No line is broken, and an entry of great length widens only its own row."""
-    from rich.cells import cell_len
+    from rich import cells
+
+    def cell_len(x: str) -> int:
+        is_narrow = x.replace("≈", "").isascii() and x.isprintable()
+        return len(x) if is_narrow else cells.cell_len(x)
 
     head = [TableCell((column.heading,)) for column in grid.columns]
     rows = [

@@ -166,3 +166,12 @@ def test_digits_are_whole_numbers(digits):
 def test_a_fraction_of_numpy_integers():
     numpy = pytest.importorskip("numpy")
     assert xp.value(Fraction(numpy.int64(1), numpy.int64(3))) == "1/3"
+
+
+def test_a_long_polynomial_is_the_expression_that_sympy_builds():
+    import sympy
+
+    text = "3 - p + p^2 - 5*p^3 + 7*p^4 - p^5 + 2*p^6 + 10^30*p^7 - 4*p^9 + p^10 + 6*p^11"
+    for formula in (text, f"q + {text}", f"log({text})/({text} + p^12)"):
+        found = xp.value(formula, assume="0 < p < 1").sympy()
+        assert found == sympy.sympify(sympy.srepr(found)) == sympy.sympify(formula)

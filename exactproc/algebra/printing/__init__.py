@@ -97,7 +97,7 @@ def _layout(
 ) -> Sum:
     if centre is not None:
         return powers.formula(x, centre, region, binary_entropy)
-    if region is None or not region.names:
+    if region is None or not (region.names or isinstance(x, forms.Form)):
         return formulas.formula(x, region, binary_entropy)
     return _layout_on(x, region.cells, region.names, binary_entropy)
 

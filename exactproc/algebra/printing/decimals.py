@@ -59,6 +59,8 @@ def formatted(x: Number | Infinite, specification: str) -> str:
     digits = precision + {"%": 2, "e": 1, "E": 1}.get(kind, 0)
     relative = kind not in "fF%"
     lower, upper = _bounds(x, digits + (3 if forms.is_closed(x) else 1), relative)
+    if lower == upper:
+        return _rounded(lower, specification, digits)
     plain = f".{precision}{kind}"
     below, above = (_read(_rounded(end, plain, digits)) for end in (lower, upper))
     if below == above:

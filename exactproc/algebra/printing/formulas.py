@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from math import prod
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from exactproc.algebra.exact import caches, scalars
 from exactproc.algebra.exact.fields import Element
@@ -38,6 +38,8 @@ MOST_REMEMBERED = 512
 
 def formula(x: Number, region: PlainRegion | None = None, binary_entropy: bool = False) -> Sum:
     """The layout of a number on a region."""
+    if isinstance(x, fmpq):
+        return Sum((tree.rational(x),) if x else ())
     if region is None or not region.names:
         return _Layout(region, binary_entropy).formula(x)
     return _layout_on(region.cells, region.names, binary_entropy).formula(x)

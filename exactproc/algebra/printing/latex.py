@@ -75,6 +75,8 @@ class Writer:
 
     def _product(self, factors: tuple[Factor, ...], ends: bool = True) -> str:
         """Only a logarithm that ends its term can do without brackets."""
+        if len(factors) < 2:
+            return self._factor(factors[0], last=ends) if factors else ""
         parts = []
         for i, factor in enumerate(factors):
             if i and self._is_long(*factors):

@@ -1,9 +1,12 @@
 """Layouts as SymPy expressions. Importing this module imports SymPy."""
 
 from collections.abc import Iterator, Mapping
+from functools import cmp_to_key
+from math import prod
 from typing import Any
 
 import sympy
+from flint import fmpz
 
 from exactproc.algebra import piecewise, signs
 from exactproc.algebra.exact import scalars
@@ -26,6 +29,9 @@ from exactproc.algebra.printing.tree import (
 from exactproc.algebra.reals import forms
 from exactproc.algebra.reals.forms import Form, Log, Number
 from exactproc.errors import UndecidedError
+
+MAX_EVALUATED_TERMS = 8
+"""SymPy's own evaluation of a longer polynomial would study each of its coefficients."""
 
 
 def _log(x: Any) -> Any:
@@ -81,6 +87,8 @@ def _outcome(x: Outcome, region: PlainRegion, symbols: Mapping[str, Any]) -> Any
 
 def _expression(x: Factor | Term, symbols: Mapping[str, Any]) -> Any:
     match x:
+        case Sum() if len(x.terms) > MAX_EVALUATED_TERMS and (terms := _monomials(x, symbols)):
+            return sympy.Add(*terms, evaluate=False)
         case Sum():
             return sympy.Add(*(_expression(term, symbols) for term in x.terms))
         case Term():
@@ -102,6 +110,24 @@ def _expression(x: Factor | Term, symbols: Mapping[str, Any]) -> Any:
         case str():
             return symbols[x] if x in symbols else sympy.Symbol(x)
     return sympy.Integer(int(x))
+
+
+def _monomials(x: Sum, symbols: Mapping[str, Any]) -> list[Any] | None:
+    """The terms of a polynomial over ℤ in one name, just as SymPy would build and order them."""
+    powers: dict[Any, Any] = {}
+    for term in x.terms:
+        numbers = [int(factor) for factor in term.top if isinstance(factor, fmpz)]
+        rest = [_expression(f, symbols) for f in term.top if isinstance(f, str | Power)]
+        if term.bottom or term.tail or len(rest) > 1 or len(numbers + rest) < len(term.top):
+            return None
+        powers[rest[0] if rest else sympy.S.One] = (-1 if term.negative else 1) * prod(numbers)
+    if len(powers) < len(x.terms) or not all(
+        y == 1 or y.as_base_exp()[0].is_Symbol for y in powers
+    ):
+        return None
+    constant = [sympy.Integer(powers.pop(sympy.S.One))] if sympy.S.One in powers else []
+    terms = (y if c == 1 else sympy.Mul(c, y, evaluate=False) for y, c in powers.items())
+    return constant + sorted(terms, key=cmp_to_key(sympy.Basic.compare))
 
 
 def boolean(region: PlainRegion, symbols: Mapping[str, Any]) -> Any:

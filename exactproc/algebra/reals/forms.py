@@ -373,7 +373,7 @@ def size(x: Number) -> int:
 
 def is_closed(x: Number) -> bool:
     """Whether `x` is free of enclosures."""
-    return not any(isinstance(atom, Enclosure) for atom in atoms(x))
+    return not (isinstance(x, Form) and any(isinstance(atom, Enclosure) for atom in atoms(x)))
 
 
 def parameters(x: Number) -> frozenset[str]:

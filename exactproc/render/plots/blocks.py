@@ -1,12 +1,15 @@
 """The block-entropy curve, with its asymptote."""
 
+from itertools import count
 from math import isfinite, nan
 from typing import Any
 
+from exactproc.algebra.printing import decimals
+from exactproc.algebra.reals.forms import Form
 from exactproc.errors import InputError
 from exactproc.models.model import Model
 from exactproc.render.plots import curves, style, traces
-from exactproc.theory.measures.blocks import block_entropy
+from exactproc.theory.measures.blocks import block_entropy_curve
 from exactproc.theory.measures.excess import excess_entropy
 from exactproc.theory.measures.rate import entropy_rate
 
@@ -21,7 +24,7 @@ def draw(ax: Any, model: Model, base: Any, length: int | None) -> None:
         length = max(
             n for n in range(1, 11) if n == 1 or len(model.alphabet) ** n <= MAX_DEFAULT_WORDS
         )
-    heights = [traces.constant(block_entropy(model, n, base), n) for n in range(length + 1)]
+    heights = list(map(traces.constant, block_entropy_curve(model, length, base), count()))
     widest = traces.Trace([heights]).extent * curves.THIN
     middles = [h.middle if h.upper - h.lower <= widest else nan for h in heights]
     handles = ax.plot(range(length + 1), middles, "o-", color=style.COLOURS[0], markersize=4)
@@ -36,11 +39,16 @@ def draw(ax: Any, model: Model, base: Any, length: int | None) -> None:
 
 
 def _asymptote(model: Model, base: Any) -> tuple[float, float] | None:
-    try:
-        values = [excess_entropy(model, base), entropy_rate(model, base)]
-    except InputError:  # the process is not stationary
-        return None
-    offset, slope = (traces.constant(value, 0) for value in values)
-    if all(isfinite(s.lower) and s.upper - s.lower <= MAX_GAP for s in (offset, slope)):
-        return offset.middle, slope.middle
-    return None
+    line = []
+    for measure in (entropy_rate, excess_entropy):  # the second is dear, and wider than the first
+        try:
+            ((_, x),) = measure(model, base).pieces
+        except InputError:  # the process is not stationary
+            return None
+        lower, upper = traces.bounds(decimals.at_a_glance(x) if isinstance(x, Form) else x, {})
+        if MAX_GAP < upper - lower <= 3 * MAX_GAP:  # the whole budget may just suffice
+            lower, upper = traces.bounds(x, {})
+        if not (isfinite(lower) and upper - lower <= MAX_GAP):
+            return None
+        line.append((lower + upper) / 2)
+    return line[1], line[0]
