@@ -255,7 +255,7 @@ def _remarks(model: Model) -> list[str]:
 
 def _tolerance(model: Model, style: Style) -> float:
     """A first look does if only the rounding is open, or if the whole budget adds one digit."""
-    if isinstance(model, HMM) and len(model.states) > (5 if model.general.is_unifilar else 3):
+    if isinstance(model, HMM) and len(model.states) > (2 if model.general.is_unifilar else 3):
         return inf
     return max(2 * 10.0**-style.digits, 1e-300)
 

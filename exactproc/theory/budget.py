@@ -11,7 +11,7 @@ from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Rational
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.errors import UndecidedError
-from exactproc.models.machine import Machine
+from exactproc.models.machine import Machine, Memo
 
 STEPS = 100_000
 """The default budget of a call."""
@@ -67,6 +67,8 @@ class Budget:
         """What the user allowed to the whole call."""
         self.limit = self.left = self.steps * OPERATIONS_PER_STEP
         self._whole: Budget | None = None
+        self.paid = Memo()
+        """The shared results that the whole call has paid for."""
 
     def share(self, parts: int) -> "Budget":
         """One of so many equal parts, for a search that may fail. What it spends is spent here.
@@ -74,7 +76,7 @@ class Budget:
         The part is halved until it leaves something for the searches that come later.
         """
         part = Budget(self.steps)
-        part._whole, part.limit = self, self.limit // parts
+        part._whole, part.limit, part.paid = self, self.limit // parts, self.paid
         while 4 * part.limit > 3 * self.left:
             part.limit //= 2
         part.left = part.limit

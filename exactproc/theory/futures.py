@@ -98,8 +98,11 @@ class Futures:
         """A container for keys, which notes that their futures stay different."""
         if self._is_independent:
             return Distinct()
-        varies = Orbit(self.machine.final, self.machine.matrices).has_parameters
-        return Distinct(image=self._values, image_varies=varies)
+        return Distinct(image=self._values, image_varies=self._has_parameters)
+
+    @cached_property
+    def _has_parameters(self) -> bool:
+        return Orbit(self.machine.final, self.machine.matrices).has_parameters
 
     def after(self, word: Word) -> Vector:
         """The belief after a possible word."""

@@ -49,9 +49,22 @@ def around(middle: Ball, error: Ball) -> Ball:
     return middle + Ball(0, error.abs_upper())
 
 
+WIDE = Ball(2**10)
+"""Past this radius, rounding it would take digits from the end that is worth knowing."""
+
+
 def between(lower: Ball, upper: Ball) -> Ball:
     """The numbers from the lower end of one ball to the upper end of another."""
-    return lower.union(upper)
+    ball = lower.union(upper)
+    if not (ball.is_finite() and ball.rad() > WIDE):
+        return ball
+    # A radius has 30 bits, so the ball is moved until its end nearer to zero is exact again.
+    with precision(magnitude(ball) + 128):
+        least = (lower.lower().min(upper.lower()) * 2**64).lower().floor() / 2**64
+        most = (lower.upper().max(upper.upper()) * 2**64).upper().ceil() / 2**64
+        ball = least.union(most)
+        moved = ball + (least - ball.lower() if abs(least) < abs(most) else most - ball.upper())
+        return moved if moved.contains(least) and moved.contains(most) else ball
 
 
 def packed(x: Ball) -> tuple[tuple[int, int], ...]:
@@ -103,4 +116,7 @@ def meet(known: Ball, other: Ball) -> Ball:
     if not other.is_finite():
         return known
     with precision(max(known.bits(), other.bits(), 64)):
-        return min(known, other, known.intersection(other), key=Ball.rad)
+        common = known.intersection(other)
+        if common.is_finite() and common.rad() > WIDE:
+            return between(known.lower().max(other.lower()), known.upper().min(other.upper()))
+        return min(known, other, common, key=Ball.rad)

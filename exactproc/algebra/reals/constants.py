@@ -7,6 +7,7 @@ from flint import arb, fmpq
 from exactproc.algebra.exact import scalars, sizes
 from exactproc.algebra.exact.precisions import precision
 from exactproc.algebra.reals import forms, logarithms
+from exactproc.algebra.reals.balls import WIDE, between
 from exactproc.algebra.reals.forms import Form, Number
 from exactproc.errors import LimitError, UndecidedError
 
@@ -26,10 +27,25 @@ def balls(x: Number, bits: int, limit: int = MAX_BITS) -> Iterator[arb]:
     while bits <= limit:
         with precision(bits):
             ball = forms.ball(x)
+            if not closed and ball.is_finite() and ball.rad() > WIDE:
+                ball = _end_by_end(x)
         yield ball
         if not closed and previous is not None and not 2 * ball.rad() < previous.rad():
             return
         previous, bits = ball, 2 * bits if closed else bits + max(24, bits // 3)
+
+
+def _end_by_end(x: Number) -> arb:
+    """The lower ends of the terms added up apart from the upper ones, which may be vast."""
+    lower = upper = arb(0)
+    for monomial, coefficient in forms.terms(x).items():
+        ends = [scalars.ball(coefficient)]
+        for atom, exponent in monomial:
+            factor = atom.ball({}) if exponent == 1 else forms.ball(atom**exponent)
+            ends = [end * side for end in ends for side in (factor.lower(), factor.upper())]
+            ends = [min(end.lower() for end in ends), max(end.upper() for end in ends)]
+        lower, upper = lower + ends[0], upper + ends[-1]
+    return between(lower, upper)
 
 
 def sign(x: Number) -> int:

@@ -94,6 +94,7 @@ def synchronization_information(machine: Machine, word: Word, bits: int, budget:
 
         known, doubt = balls.total(totals(masses)), balls.entropy(totals(masses))
         missing = complexity - doubt + balls.entropy([known, 1 - known])
+        thrift = 1 if longest * missing > 1 else 8  # no work here can make it narrower than that
         followed, order, spent = ZERO, count(), 0
         pending = [(0, next(order), doubt, masses)]
         while pending and spent < budget and balls.magnitude(doubt * longest) > -bits - 1:
@@ -111,8 +112,8 @@ def synchronization_information(machine: Machine, word: Word, bits: int, budget:
                 if len(after) > 1:
                     doubt += (own := balls.entropy(totals(after)))
                     heappush(pending, (-balls.magnitude(own), next(order), own, after))
-            spent += 1 + len(law) * len(matrices) * (1 + machine.size**2 // 32) // 8
-        return balls.between(followed + doubt, followed + longest * (doubt + missing))
+            spent += 1 + len(law) * len(matrices) * (1 + machine.size**2 // 32) // thrift
+        return balls.between(followed + doubt, (followed + longest * (doubt + missing)).upper())
 
 
 def _from_likeliest_word(graph: CausalGraph) -> CausalGraph:

@@ -150,7 +150,8 @@ def _excess_of_unifilar(machine: Machine, bits: int, budget: int) -> Ball:
         with balls.precision(128):
             slope = emission_entropy(machine)
         ball = balls.meet(ball, convergence.excess_entropy(machine, slope, bits, budget))
-    if balls.accuracy(ball) < bits and (first >= 12 or machine.size <= 4):
+    is_promising = first >= min(max(0.6 * balls.accuracy(ball), 5), 12) or machine.size <= 4
+    if balls.accuracy(ball) < bits and is_promising:
         ball = balls.meet(ball, crypticity.excess_entropy(machine, bits, budget))
     return ball
 

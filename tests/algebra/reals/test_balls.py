@@ -26,3 +26,12 @@ def test_meet_keeps_digits_beyond_the_working_precision():
         sharp = arb(2).sqrt()
     assert balls.accuracy(balls.meet(arb(1, 1), sharp)) > 290
     assert balls.meet(sharp, arb("nan")) is sharp
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("near", [3.25, 1e-40, 0])
+def test_a_vast_interval_keeps_its_near_end(sign, near):
+    ends = sorted([arb(sign * near), arb(sign * 1e30)])
+    wide = balls.meet(balls.between(*ends), balls.between(arb(-1e40), arb(1e40)))
+    assert all(map(wide.contains, ends))
+    assert float(wide.lower() if sign > 0 else -wide.upper()) == pytest.approx(near)

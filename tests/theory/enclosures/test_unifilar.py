@@ -107,3 +107,10 @@ def test_an_enclosure_that_reaches_zero_keeps_its_sign():
     model = xp.HMM(list(ring(60, 1).edges()))
     lower, upper = xp.ephemeral_information(model, budget=12).bounds(3)
     assert -1e-6 < lower < 0.1 < upper
+
+
+def test_a_vast_upper_bound_leaves_the_lower_one_alone():
+    model = xp.HMM(list(ring(14, 2).edges()))
+    lower, upper = xp.bidirectional_complexity(model, base=2, budget=8000).bounds(3)
+    least = xp.crypticity(model, base=2, budget=8000).bounds(3)[0]
+    assert upper > 10**5 and 0 < least - Fraction(1, 1000) < lower

@@ -14,9 +14,8 @@ from exactproc.theory.enclosures.predictors.operators import Operators
 NEGLIGIBLE = 1e-18
 """A cell that loses less is not split."""
 
-FEW_CENTRES = 600
-MANY_AXES = 24
-"""With fewer centres or with more axes, trying every centre is quicker than a k-d tree."""
+FEW_CENTRES, CENTRES_PER_AXIS = 600, 10
+"""With no more centres than either, trying them all is quicker than a k-d tree."""
 
 
 class Points(NamedTuple):
@@ -81,7 +80,7 @@ def _nearest(points: Floats, centres: Floats) -> tuple[Indices, Indices]:
 
     The order keeps neighbours together, which later spares the processor's cache.
     """
-    if len(centres) <= FEW_CENTRES or centres.shape[1] > MANY_AXES:
+    if len(centres) <= max(FEW_CENTRES, CENTRES_PER_AXIS * centres.shape[1]):
         # Points lie on the unit sphere, so the nearest centre has the largest product.
         across, step = np.ascontiguousarray(centres.T), 1 + 2**16 // len(centres) + centres.shape[1]
         blocks = (points[k : k + step] @ across for k in range(0, len(points), step))

@@ -115,7 +115,7 @@ class _Run:
     """An observer, and its steps so far. Ctrl-C leaves it as it was."""
 
     def __init__(self, operators: Operators, start: Law, budget: float):
-        depth = operators.depth_within(OUTCOMES)
+        depth = operators.depth_within(OUTCOMES // 4 if operators.is_unifilar else OUTCOMES)
         self._count = max(operators.affordable(budget / 3)[0], 2 * operators.size)
         *_, self._first = early = [Observer(operators, start, k) for k in range(depth + 1)]
         self._state = self._first, tuple(map(_Step.of, early)), MERGES * (self._count + 200)
@@ -135,7 +135,8 @@ class _Run:
             if n == len(steps):
                 if work < 0:
                     return
-                observer = observer.advanced(observers.tapered(self._count, self._first, observer))
+                most = observers.tapered(self._count, self._first, observer, n, work)
+                observer = observer.advanced(most)
                 steps = (*steps, _Step.of(observer))
                 self._state = observer, steps, work - len(observer.beliefs.masses) - 200
             yield steps[n]

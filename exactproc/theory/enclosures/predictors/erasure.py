@@ -49,15 +49,14 @@ def ephemeral_information(
             seen = (block for block, _ in islice(_blocks(operators, past, depth, count), 1, None))
         least_gain = 0.99 if machine.is_unifilar else 0.95  # its late steps are cheap
         missing = _blocks(operators, erased, depth, count)
-        found, idle, work = balls.between(ZERO, rate), 0, MOST_MERGES * (count + 200)
+        found, idle = balls.between(ZERO, rate), 0
         for n, (block, observer), longer in zip(itertools.count(depth), missing, seen):
             fading = observer.uncertainty().upper() - uncertainty.lower()
             ball = balls.between((n + 1) * rate - block - fading, longer - block + observer.loss)
             before, found = found, balls.meet(found, ball)
             idle = idle + 1 if found.rad() > least_gain * before.rad() else 0
-            work -= len(observer.beliefs.masses) + 200
             is_stuck = idle > (1 if fading < 1e-4 or observer.loss > found.rad() else machine.size)
-            if balls.accuracy(found) >= bits or is_stuck or work < 0:
+            if balls.accuracy(found) >= bits or is_stuck:
                 break
     return found
 
@@ -68,7 +67,10 @@ def _blocks(
     """The observer's entropy of the next `depth` symbols, and then of one more at a time."""
     total = operators.outlook(start, depth).symbols - operators.outlook(start).symbols
     observer = first = Observer(operators, start, depth)
-    while True:
+    work = MOST_MERGES * (count + 200)
+    for steps in itertools.count():
         yield total, observer
+        if (work := work - len(observer.beliefs.masses) - 200) < 0:
+            return
         total += observer.surprise
-        observer = observer.advanced(observers.tapered(count, first, observer))
+        observer = observer.advanced(observers.tapered(count, first, observer, steps, work))

@@ -89,16 +89,19 @@ class Observer:
         return self.operators.outlook(self.beliefs, self.depth + 1)
 
 
-def tapered(count: int, first: Observer, now: Observer) -> int:
-    """The beliefs that are worth keeping, of `count` at first.
+def tapered(count: int, first: Observer, now: Observer, steps: int, work: int) -> int:
+    """The beliefs that are worth keeping, of `count` at first, after so many steps.
 
-    On a unifilar machine the doubt dies out, and ever fewer beliefs hold what is left of it.
+    On a unifilar machine the doubt dies out, and ever fewer beliefs hold what is left of it. If
+    it dies slowly, they get a falling share of the work that is left, so that the run can end.
     """
     if not now.operators.is_unifilar:
         return count
     before, left = (max(float(x.uncertainty().upper()), 1e-12) for x in (first, now))
     share = (left / before) ** TAPER if left < before else 1.0
-    return max(int(share * count), min(count, 2 * now.operators.size))
+    return max(
+        min(int(share * count), work // (40 + steps // 2)), min(count, 2 * now.operators.size)
+    )
 
 
 def merged(operators: Operators, beliefs: Law, count: int, earlier: Law) -> Law:
