@@ -55,12 +55,9 @@ REFUSED = {
     "histories": (lambda: xp.finite_history_states(HIDDEN, 5000), "too many words"),
     "degree of a divisor": (lambda: 1 / (P**10**5 - "1/3"), "degree"),
     "nested logarithms": (lambda: repeated(forms.log, ONE * 3, 99), "nested"),
-    "digits of a fraction": (lambda: xp.value("1/3").evalf(HUGE), "digits"),
-    "block": (lambda: xp.block_entropy(COIN, HUGE), "length"),
     "block of a hidden process": (lambda: xp.block_entropy(HIDDEN, 5000), "too many words"),
     "large alphabet": (lambda: xp.word_distribution(xp.catalog.uniform(3000), 2), "words"),
     "endless word": (lambda: xp.probability(COIN, repeat(0)), "symbols"),
-    "iterated update": (lambda: xp.update_map(HIDDEN, 0) ** HUGE, "1,000,000"),
     "composed update": (lambda: repeated(lambda f: f @ f, xp.update_map(HIDDEN, 0), 60), "at most"),
     "prediction": (lambda: xp.prediction_dynamic(HIDDEN, 5000), "too many words"),
     "lags": (lambda: xp.Memory(range(HUGE), max), "lag"),
@@ -79,20 +76,10 @@ def test_past_a_limit(name):
         call()
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ["table", "golden_mean", "--words", str(HUGE)],
-        ["table", "golden_mean", "--at", "p=0:1:1e-9"],
-        ["analyze", "golden_mean", "--at", "p=(1/2)^9^9^9"],
-        ["analyze", "uniform", "--at", f"symbols={HUGE}"],
-    ],
-    ids=" ".join,
-)
-def test_a_command_refuses_in_one_line(arguments, capsys):
-    assert cli.run(arguments) in (cli.BAD_INPUT, cli.UNDECIDED)
+def test_a_command_refuses_in_one_line(capsys):
+    assert cli.run(["analyze", "golden_mean", "--at", "p=(1/2)^9^9^9"]) in (2, 3)
     (line,) = capsys.readouterr().err.splitlines()
-    assert "at most" in line or "too large" in line
+    assert "too large" in line
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")

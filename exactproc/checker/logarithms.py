@@ -49,7 +49,7 @@ class Logarithms:
     """
 
     def __init__(self, cell: Cell, rules: object, precision: object) -> None:
-        self.cell, self.bits = cell, integer(precision, 16, 10_000)
+        self.cell, self.bits = cell, integer(precision, 16, LIMITS["bits of precision"])
         self.factors: list[Scalar | Interval] = []
         self._known: dict[Scalar, Form] = {}
         for rule in items(rules):

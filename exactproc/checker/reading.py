@@ -22,6 +22,7 @@ LIMITS = {
     "steps in one product or quotient": 10_000_000,
     "steps for a predictor": 2_000_000,
     "cuts": 2_000,
+    "bits of precision": 10_000,
     "degree": 2_000,
     "degree where roots are counted": 100,
 }

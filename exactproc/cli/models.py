@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from exactproc import certificates
+from exactproc import certificates, guards
 from exactproc.cli import certifying, session, subjects
 from exactproc.cli.outputs import Output
 from exactproc.cli.session import ROW_SECONDS
@@ -28,7 +28,7 @@ BOUNDED_ROW_SECONDS = 15
 
 budget = click.option(
     "--budget",
-    type=click.IntRange(1),
+    type=click.IntRange(1, guards.MAX_BUDGET),
     metavar="STEPS",
     help="The steps that each measure may take.",
 )

@@ -35,6 +35,14 @@ MAX_WORDS = 2**18
 MAX_STEPS = 2**22
 """The most work, counted as `budget` counts it, that may lie ahead in following all words."""
 
+_TOO_MANY = (
+    "there are too many words to follow: their number times the symbols to come may be at most "
+    f"{MAX_WORDS:,}, and less with long formulas (ask for a shorter length)"
+)
+
+_SURE_GROWTH = 2000
+"""If so many words all lead to different vectors, longer ones are taken to do so too."""
+
 _MOST_COUNTED_SETS = 1000
 """Past so many sets of states, counting the words is no quicker than listing them."""
 
@@ -174,10 +182,13 @@ def require_few(machine: Machine, vectors: Iterable[Vector], remaining: int) -> 
     symbols = max(map(len, machine.leaving))
     work = [symbols + sum(map(scalars.weight, v.values())) for v in vectors]
     if len(work) * remaining > MAX_WORDS or sum(work) * remaining > MAX_STEPS:
-        raise LimitError(
-            f"there are too many words to follow: their number times the symbols to come may be "
-            f"at most {MAX_WORDS:,}, and less with long formulas (ask for a shorter length)"
-        )
+        raise LimitError(_TOO_MANY)
+
+
+def _require_slow_growth(count: int, factor: float, remaining: int) -> None:
+    """Refuses now what `require_few` would later, if the words go on multiplying as they do."""
+    if any(count * factor**k * (remaining - k) > 1.25 * MAX_WORDS for k in range(remaining)):
+        raise LimitError(_TOO_MANY)
 
 
 def word_distribution(model: Model, n: int) -> dict[tuple[Label, ...], Value]:
@@ -262,6 +273,8 @@ def _counted_masses(
             return
         if n < longest:
             require_few(machine, vectors, longest - n)
+            if len(level) >= _SURE_GROWTH and all(count == 1 for _, count in level):
+                _require_slow_growth(len(level), len(level) / before, longest - n)
             before = len(level)
             level = _merged((y, count) for x, count in level for _, y in machine.following(x))
 
