@@ -207,6 +207,7 @@ DERIVED = {
     "sparse": (lambda: xp.HMM.from_markov_chain(sparse.coo_array((10**9,) * 2)), "States of a mo"),
     "words": (lambda: xp.word_distribution(COIN, 19), "Words that are listed"),
     "block": (lambda: xp.block_entropy(MESS, 13), "Words that are followed"),
+    "mixture": (lambda: xp.mixture([(0, GOLDEN)] * 50_001), "States of a model"),
     "hankel": (lambda: xp.hankel_matrix(COIN, 10), "Rows of `hankel_matrix`"),
     "operator": (lambda: xp.operator(xp.catalog.periodic("01" * 1600), "0"), "Entries of `op"),
     "table": (lambda: xp.matrix_table(xp.catalog.ehrenfest(50)), "Entries of `matrix_table`"),

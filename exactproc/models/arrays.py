@@ -53,7 +53,7 @@ def items(x: Any, subject: str) -> list[Any]:
         raise InputError(f"{subject} must be a list, not {excerpt(x)}")
     if hasattr(x, "dtype") and hasattr(x, "flat"):
         return frames.entries(x)
-    return guards.listed(x, f"the length of {subject}")
+    return guards.listed(x, f"the number of items in {subject}")
 
 
 class _ByPosition(dict[int, Any]):

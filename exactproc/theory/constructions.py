@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import overload
 
+from exactproc import guards
 from exactproc.algebra import cases
 from exactproc.algebra.exact import scalars
 from exactproc.algebra.exact.scalars import Point
@@ -50,6 +51,7 @@ def mixture(components: Iterable[tuple[NumberLike, Model]], assume: Assumption =
     if not pairs or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise InputError("a mixture needs a list of (weight, model) pairs")
     models = tuple(model for _, model in pairs)
+    guards.require_few_states(sum(len(m.states) for m in models if isinstance(m, Model)))
     row = Row("the mixture's weights", [weight for weight, _ in pairs], lambda i: f"weight {i}")
     reader = Reader([row], assume, runs.common_region(*models))
     (weights,) = reader.laws()
