@@ -110,7 +110,7 @@ def test_an_enclosure_that_reaches_zero_keeps_its_sign():
 
 
 def test_a_vast_upper_bound_leaves_the_lower_one_alone():
-    model = xp.HMM(list(ring(14, 2).edges()))
-    lower, upper = xp.bidirectional_complexity(model, base=2, budget=8000).bounds(3)
-    least = xp.crypticity(model, base=2, budget=8000).bounds(3)[0]
-    assert upper > 10**5 and 0 < least - Fraction(1, 1000) < lower
+    model = xp.HMM(list(ring(24, 2).edges()))
+    lower, upper = str(xp.bidirectional_complexity(model, base=2))[4:-1].split(", ")
+    least = str(xp.crypticity(model, base=2))[4:-1].split(", ")[0]
+    assert float(upper) > 1e10 and 0 < float(least) <= float(lower) + 0.001
