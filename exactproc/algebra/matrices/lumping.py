@@ -4,7 +4,7 @@ Such states give every word the same value. This finds the commonest kind of red
 that is nearly linear, where linear algebra is cubic.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 
@@ -30,13 +30,19 @@ def classes(matrices: Sequence[Matrix], final: Vector) -> list[int]:
     marks = [random.getrandbits(60) for _ in range(size)]
     edges: list[list[tuple[int, int]]] = [[] for _ in range(size)]
     for (d, i, _), residue in zip(filled, reduced):
-        edges[i] += [(j, x * weights[d]) for j, x in residue.items()]
-    guess = refined(
-        numbered(ends.get(i) for i in range(size)),
-        lambda i: (j for j, _ in edges[i]),
-        # A random linear function of the weights that a state sends to the classes.
-        lambda i, current: sum([x * marks[current[j]] for j, x in edges[i]]) % prime,
-    )
+        for j, x in residue.items():
+            edges[i].append((j, x * weights[d]))
+
+    def sent_to(state: int, current: list[int]) -> int:
+        """A random linear function of the weights that a state sends to the classes."""
+        total = 0
+        for j, x in edges[state]:
+            total += x * marks[current[j]]
+        return total % prime
+
+    guess = refined(numbered(map(ends.get, range(size))), lambda i: dict(edges[i]), sent_to)
+    if max(guess) + 1 == size:
+        return guess
     members, sent = Counter(guess), [dict[int, Vector]() for _ in guess]
     for letter, state, row in filled:
         if members[guess[state]] > 1 and (totals := merged(row, guess)):
@@ -84,21 +90,25 @@ def refined(
     doubtful = set(range(len(current)))
     sources: list[list[int]] = []
     while doubtful:
-        parts: dict[int, dict[Hashable, set[int]]] = {}
+        parts: dict[int, dict[Hashable, list[int]]] = defaultdict(lambda: defaultdict(list))
         for state in doubtful:
             if len(members[number := current[state]]) > 1:
-                parts.setdefault(number, {}).setdefault(signature(state, current), set()).add(state)
+                parts[number][signature(state, current)].append(state)
         leaving = [
             part
             for number, own in parts.items()
+            if len(own) > 1 or len(*own.values()) < len(members[number])
             for part in _split(members[number], own, doubtful, lambda g: signature(g, current))
         ]
         for part in leaving:
             for state in part:
                 current[state] = len(members)
-            members.append(part)
+            members.append(set(part))
         if not leaving or len(members) == len(current):
             break
+        if 4 * sum(map(len, leaving)) > len(current):  # then most states are sources
+            doubtful = set(range(len(current)))
+            continue
         if not sources:
             sources = [[] for _ in current]
             for state in range(len(current)):
@@ -110,17 +120,17 @@ def refined(
 
 def _split(
     members: set[int],
-    parts: dict[Hashable, set[int]],
+    parts: dict[Hashable, list[int]],
     doubtful: set[int],
     signature: Callable[[int], Hashable],
-) -> list[set[int]]:
+) -> list[list[int]]:
     """Takes all parts but the largest out of a class. Its states not in doubt are still alike."""
     if (rest := len(members) - sum(map(len, parts.values()))) > 0:
         key = signature(next(state for state in members if state not in doubtful))
         rest += len(parts.pop(key, ()))
     leaving = sorted(parts.values(), key=len)
     if leaving and len(leaving[-1]) > rest:
-        others = members.difference(*leaving) if rest else set()
+        others = list(members.difference(*leaving)) if rest else []
         leaving[-1:] = [others] if others else []
     members.difference_update(*leaving)
     return leaving
@@ -138,7 +148,7 @@ def merged(vector: Vector, classes: Sequence[int]) -> Vector:
     for state, x in vector.items():
         number = classes[state]
         totals[number] = totals[number] + x if number in totals else x
-    return scalars.sparse(totals)
+    return totals if len(totals) == len(vector) else scalars.sparse(totals)
 
 
 def quotient(
