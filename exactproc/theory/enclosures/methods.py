@@ -73,19 +73,17 @@ class Method(NamedTuple):
     applies: Callable[[Problem], bool]
     promise: Callable[[Problem], float] = lambda _: math.inf
     """The most bits that it is likely to give. It is not run once that many are known."""
-    caution: int = 0
-    """By how many bits the promise may be too hopeful, which counts in the order only."""
 
 
 def best(methods: Sequence[Method], machine: Machine, bits: int, budget: int) -> Ball:
     """What the methods say together. The most promising go first, and then the first listed."""
     problem = Problem(machine, budget)
-    offers = [(m.promise(problem), m) for m in methods if m.applies(problem)]
+    offers = [(min(m.promise(problem), bits), m) for m in methods if m.applies(problem)]
     ball = None
-    for promise, method in sorted(offers, key=lambda x: -min(x[0] - x[1].caution, bits)):
+    for promise, method in sorted(offers, key=lambda offer: -offer[0]):
         if ball is None or not ball.is_finite():
             ball = method.enclose(machine, bits, budget)
-        elif balls.accuracy(ball) < min(promise, bits):
+        elif balls.accuracy(ball) < promise:
             ball = balls.meet(ball, method.enclose(machine, bits, budget))
     return Ball("nan") if ball is None else ball
 
@@ -127,6 +125,11 @@ def _in_floats(enclose: Encloser, bits: int) -> Method:
     )
 
 
+def _for_observers(machine: Machine, budget: int) -> int:
+    """Past a first look, a step buys less on a large model, where each belief is long."""
+    return min(budget, STEPS // 12 + 40 * budget // machine.size)
+
+
 def _rate_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
     from exactproc.theory.enclosures.predictors import rate
 
@@ -136,7 +139,7 @@ def _rate_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
 def _excess_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
     from exactproc.theory.enclosures.predictors import excess
 
-    return excess.excess_entropy(machine, bits, budget)
+    return excess.excess_entropy(machine, bits, _for_observers(machine, budget))
 
 
 def _excess_of_unifilar(machine: Machine, bits: int, budget: int) -> Ball:
@@ -167,13 +170,13 @@ def emission_entropy(machine: Machine) -> Ball:
 def _uncertainty_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
     from exactproc.theory.enclosures.predictors import rate
 
-    return rate.uncertainty(machine, bits, budget)
+    return rate.uncertainty(machine, bits, _for_observers(machine, budget))
 
 
 RATE = (
     _thin_tree(birch.entropy_rate),
     _on_the_interval(dimension_two.entropy_rate),
-    Method(birch.entropy_rate, _for_any_size, lambda problem: problem.tree_bits, 4),
+    Method(birch.entropy_rate, _for_any_size, lambda problem: problem.tree_bits - 3),
     _in_floats(_rate_in_floats, 30),
     _on_the_triangle(triangle.entropy_rate),
 )
@@ -185,14 +188,13 @@ EXCESS = (
     Method(
         birch.excess_entropy,
         lambda problem: _for_any_size(problem) and not problem.is_unifilar,
-        lambda problem: problem.tree_bits - 4,
-        6,
+        lambda problem: problem.tree_bits - 9,
     ),
     _in_floats(_excess_in_floats, 26),
     _on_the_triangle(triangle.excess_entropy),
 )
 
 UNCERTAINTY = (
-    Method(birch.uncertainty, lambda _: True, lambda problem: problem.tree_bits - 2, 6),
+    Method(birch.uncertainty, lambda _: True, lambda problem: problem.tree_bits - 7),
     Method(_uncertainty_in_floats, lambda problem: problem.fits_in_floats, lambda _: 26),
 )

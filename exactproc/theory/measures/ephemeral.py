@@ -19,6 +19,9 @@ from exactproc.theory.measures.enclosed import Enclosed, rows_of
 from exactproc.theory.measures.rate import rate
 from exactproc.theory.measures.uncertainty import Uncertainty
 
+MOST_REFINED = 150
+"""On more hidden states, a first look that gives no lower bound is not followed by a second."""
+
 
 def ephemeral(component: Component, budget: Budget) -> Number:
     """The entropy of a symbol given the causal state before it and the reversed one after it."""
@@ -60,11 +63,17 @@ class EphemeralInformation(Enclosed):
     def enclose(self, bits: int, budget: int) -> Ball:
         from exactproc.theory.enclosures.predictors import erasure
 
-        is_sure = self.machine.is_unifilar
-        known = self.rate, scalars.ZERO if is_sure else Uncertainty(self.rows, self.budget) ** 1
-        slope, doubt = (self.of_other(x, min(bits, 24) + 14, budget) for x in known)
+        is_sure, others = self.machine.is_unifilar, budget
+        if budget == self.budget > 1 and not is_sure:
+            first = self.glance()
+            if first.rad() > 0.02 and first.lower() < 1e-6 and self.machine.size > MOST_REFINED:
+                return first  # it says no more than 0 ≤ r ≤ h, and neither would the whole budget
+            others = 0 if first.rad() > 0.01 else budget  # then h is known well enough
+        doubt = scalars.ZERO if is_sure else Uncertainty(self.rows, self.budget) ** 1
+        wanted = min(bits, 24) + 14
+        known = self.of_other(self.rate, wanted, others), self.of_other(doubt, wanted, budget)
         steps = budget if is_sure else self.sparing(budget)
-        return erasure.ephemeral_information(self.machine, slope, doubt, bits, steps)
+        return erasure.ephemeral_information(self.machine, *known, bits, steps)
 
     def bounds(self) -> tuple[Number, Number]:
         """The hidden states on both sides tell at least as much as past and future."""

@@ -307,11 +307,13 @@ class GenerativeComplexity(Enclosed):
 
     def enclose(self, bits: int, budget: int) -> Ball:
         lower = forms.ball(self._floor(budget))
-        with precision(FIRST_LOOK):  # E is dear, and seldom the better bound
-            is_better = forms.ball(self.excess) < lower
-        if not is_better:
-            lower = lower.max(self.of_other(self.excess, bits, budget))
-        return balls.between(lower, forms.ball(self.least))
+        upper = forms.ball(self.least)
+        with precision(FIRST_LOOK):
+            shared = forms.ball(self.excess)
+        # E is dear, and its digits matter only if it comes near the upper bound.
+        if not shared < lower and 4 * shared.rad() > upper - lower.max(shared.lower()):
+            shared = self.of_other(self.excess, bits, budget)
+        return balls.between(lower.max(shared).lower(), upper)
 
     def ball(self, box: forms.Box) -> Ball:
         """The ends are refined with the precision, though the gap between them stays."""

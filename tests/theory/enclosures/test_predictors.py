@@ -152,3 +152,14 @@ def test_an_algebraic_probability_whose_terms_cancel():
     tiny = two_states("(sqrt(2) - 1)^120", "1/2", "1/10")
     ball = rate.entropy_rate(tiny.at({}), 40, 100)
     assert ball.contains(arb(float(xp.entropy(["1/10", "9/10"])))) and width(ball) < 1e-6
+
+
+def test_a_sparse_kernel_gives_the_entropy_of_the_dense_product():
+    random = np.random.default_rng(5)
+    rows = random.random((70, 900)) * (random.random((70, 900)) < 0.03)
+    kernel = floats.Kernel(rows / rows.sum(axis=1, keepdims=True), 1000)
+    law = Law(random.dirichlet(np.ones(75 * 70)).reshape(75, 70), 1000)
+    masses = law.masses @ kernel.rows
+    masses = masses[masses > 0]
+    assert kernel.sparse_columns is not None
+    assert floats.entropy(law, kernel).contains(-float(masses @ np.log(masses)))

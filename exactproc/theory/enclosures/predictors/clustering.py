@@ -82,8 +82,10 @@ def _nearest(points: Floats, centres: Floats) -> tuple[Indices, Indices]:
     """
     if len(centres) <= max(FEW_CENTRES, CENTRES_PER_AXIS * centres.shape[1]):
         # Points lie on the unit sphere, so the nearest centre has the largest product.
-        across, step = np.ascontiguousarray(centres.T), 1 + 2**16 // len(centres) + centres.shape[1]
-        blocks = (points[k : k + step] @ across for k in range(0, len(points), step))
+        kind = np.float32 if centres.shape[1] > 64 else np.float64  # such cells are far apart
+        left, right = ((x + 1e-15).astype(kind, order="C") for x in (points, centres.T))
+        step = 1 + 2**16 // len(centres) + centres.shape[1]
+        blocks = (left[k : k + step] @ right for k in range(0, len(left), step))
         return np.concatenate([x.argmax(axis=1) for x in blocks]), np.arange(len(centres))
     from scipy.spatial import cKDTree
 

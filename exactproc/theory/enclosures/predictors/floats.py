@@ -6,7 +6,8 @@ products in some order. No library logarithm is trusted. The lemmas that the com
 docs/methods/predictor.md.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -19,7 +20,7 @@ from exactproc.algebra.reals import balls
 from exactproc.algebra.reals.balls import Ball
 
 if TYPE_CHECKING:
-    from scipy.sparse import csc_array
+    from scipy.sparse import csc_array, csr_array
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
@@ -49,7 +50,8 @@ _DROPPED = 42
 """The table of logarithms looks at all but so many of a float's lowest bits."""
 
 
-class Kernel(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Kernel:
     """A stochastic matrix. In each row, the absolute errors add up to at most `error` units."""
 
     rows: Floats
@@ -66,6 +68,15 @@ class Kernel(NamedTuple):
                 distance += abs(x - nearest)
             error = max(error, 2 ** min(max(balls.magnitude(distance) + 52, 0), 52))
         return cls(matrix, error)
+
+    @cached_property
+    def sparse_columns(self) -> "csr_array | None":
+        """The transpose, if so few entries are not zero that leaving those out saves time."""
+        if len(self.rows) < 64 or 10 * np.count_nonzero(self.rows) > self.rows.size:
+            return None
+        from scipy.sparse import csr_array
+
+        return csr_array(self.rows).T.tocsr()
 
     def pruned(self) -> "Kernel":
         """Without negligible entries, and without the columns that are then zero."""
@@ -180,20 +191,29 @@ def entropy(law: Law, kernel: Kernel) -> Ball:
     error = _product_error(law.error, kernel)
     if error >= _MOST_ERROR:
         return Ball("nan")
-    strips = np.array_split(kernel.rows, 1 + kernel.rows.shape[1] // 512, axis=1)
-    step = _BLOCK // max(strips[0].shape[1], 1)
-    starts, sums = range(0, len(law.masses), step), []
-    for strip in map(np.ascontiguousarray, strips):
-        for start in starts:
-            block = (law.masses[start : start + step] @ strip).ravel()
-            np.maximum(block, NEGLIGIBLE, out=block)
-            sums.append(float(block @ _half_log(block)))
-            if len(sums) % 1024 == 0:
-                progress.report("adding up", len(sums), len(strips) * len(starts))
+    sums, count = [], 1 + len(law.masses) * kernel.rows.shape[1] // _BLOCK
+    for block in _products(law.masses, kernel):
+        np.maximum(block, NEGLIGIBLE, out=block)
+        sums.append(float(block @ _half_log(block)))
+        if len(sums) % 1024 == 0:
+            progress.report("adding up", min(len(sums), count), count)
     found = -2 * sum(sums)
     with precision(64):  # Lemma 4
         adding = (abs(Ball(found)) + 2) * 2 * (_BLOCK + len(sums))
         return balls.around(Ball(found), (adding + _CONTINUITY * error) * UNIT + 2 * LOG_ERROR)
+
+
+def _products(masses: Floats, kernel: Kernel) -> Iterator[Floats]:
+    """The entries of the product in any order, at most _BLOCK at a time."""
+    if (columns := kernel.sparse_columns) is not None:
+        for start in range(0, len(masses), 32):
+            flat = (columns @ masses[start : start + 32].T).ravel()
+            yield from (flat[k : k + _BLOCK] for k in range(0, len(flat), _BLOCK))
+        return
+    strips = np.array_split(kernel.rows, 1 + kernel.rows.shape[1] // 512, axis=1)
+    step = _BLOCK // max(strips[0].shape[1], 1)
+    for strip in map(np.ascontiguousarray, strips):
+        yield from ((masses[k : k + step] @ strip).ravel() for k in range(0, len(masses), step))
 
 
 def log(x: Floats) -> Floats:

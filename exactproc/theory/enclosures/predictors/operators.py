@@ -69,7 +69,8 @@ class Operators:
                         else:
                             rows[g].append((d * size + target, _accurate(x)))
             self.kernel = Kernel.enclosing(rows, self.symbols * size)
-            self.prior = Law(*Kernel.enclosing([law.items()], size))
+            start = Kernel.enclosing([law.items()], size)
+            self.prior = Law(start.rows, start.error)
             """The beliefs of an observer who knows nothing: the one row μ."""
         is_plain = len(machine.closed_classes[0]) == size and not is_too_large(machine, STEPS)
         self.phases = revealed_phases(machine) if is_plain else [0] * size
