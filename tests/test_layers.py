@@ -155,5 +155,4 @@ def test_no_import_is_hidden_from_that_test():
     files = {p for p in PACKAGE.rglob("*.py") if by_name.search(p.read_text(encoding="utf-8"))}
     assert {path.relative_to(PACKAGE).as_posix() for path in files} <= {
         "theory/measures/lookup.py",  # finds the measures beside it, and none of them imports it
-        "__init__.py",  # loads the public names on first use, and no module needs that
     }

@@ -10,7 +10,7 @@ from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.reals import forms
 from exactproc.algebra.reals.balls import Ball
 from exactproc.algebra.reals.forms import Number
-from exactproc.theory.budget import Budget
+from exactproc.theory.budget import STEPS, Budget
 from exactproc.theory.causal.kinds import finite_either_way
 from exactproc.theory.causal.retrodiction import retrodiction
 from exactproc.theory.components import Component
@@ -63,17 +63,14 @@ class EphemeralInformation(Enclosed):
     def enclose(self, bits: int, budget: int) -> Ball:
         from exactproc.theory.enclosures.predictors import erasure
 
-        is_sure, others = self.machine.is_unifilar, budget
-        if budget == self.budget > 1 and not is_sure:
-            first = self.glance()
-            if first.rad() > 0.02 and first.lower() < 1e-6 and self.machine.size > MOST_REFINED:
-                return first  # it says no more than 0 ≤ r ≤ h, and neither would the whole budget
-            others = 0 if first.rad() > 0.01 else budget  # then h is known well enough
+        is_sure, size = self.machine.is_unifilar, self.machine.size
+        is_large = budget == self.budget > 1 and not is_sure and size > MOST_REFINED
+        if is_large and (first := self.glance()).rad() > 0.02 and first.lower() < 1e-6:
+            return first  # it says little more than 0 ≤ r ≤ h, and so would the whole budget
         doubt = scalars.ZERO if is_sure else Uncertainty(self.rows, self.budget) ** 1
-        wanted = min(bits, 24) + 14
-        known = self.of_other(self.rate, wanted, others), self.of_other(doubt, wanted, budget)
-        steps = budget if is_sure else self.sparing(budget)
-        return erasure.ephemeral_information(self.machine, *known, bits, steps)
+        slope, left = (self.of_other(x, min(bits, 24) + 14, budget) for x in (self.rate, doubt))
+        steps = budget if is_sure else min(self.sparing(budget), STEPS // 48 + 25 * budget // size)
+        return erasure.ephemeral_information(self.machine, slope, left, bits, steps)
 
     def bounds(self) -> tuple[Number, Number]:
         """The hidden states on both sides tell at least as much as past and future."""

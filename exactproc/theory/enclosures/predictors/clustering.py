@@ -4,7 +4,7 @@ Merging loses information about the hidden state. To second order the loss is a 
 squared distances between the square roots of the beliefs, so this is k-means on those roots.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -82,7 +82,8 @@ def _nearest(points: Floats, centres: Floats) -> tuple[Indices, Indices]:
     """
     if len(centres) <= max(FEW_CENTRES, CENTRES_PER_AXIS * centres.shape[1]):
         # Points lie on the unit sphere, so the nearest centre has the largest product.
-        kind = np.float32 if centres.shape[1] > 64 else np.float64  # such cells are far apart
+        # On many axes the cells are far apart, and short floats tell them apart.
+        kind: Any = np.float32 if centres.shape[1] > 64 else np.float64
         left, right = ((x + 1e-15).astype(kind, order="C") for x in (points, centres.T))
         step = 1 + 2**16 // len(centres) + centres.shape[1]
         blocks = (left[k : k + step] @ right for k in range(0, len(left), step))
