@@ -188,3 +188,14 @@ def test_the_prediction_hmm_is_unifilar_and_generates_the_barycentre():
     assert len(machine.states) == 4
     assert xp.is_unifilar(machine)
     assert xp.equivalent(machine, xp.mixture(law))
+
+
+def test_a_length_at_which_only_some_histories_were_followed_is_unknown():
+    model = xp.catalog.example_3_26(p="1/8")
+    memory = xp.canonical_memory(model, finite=True)
+    laws = [xp.memory_distribution(memory, model, length) for length in range(7, 11)]
+    known = [all(x.is_known for x in law.values()) for law in laws]
+    assert known[0] and not known[-1]
+    for length, law, is_known in zip(range(7, 11), laws, known):
+        assert not is_known or law == model.initial  # the mean belief is μ at every length
+        assert xp.memory_information(memory, model, 1, length=length).is_known == is_known

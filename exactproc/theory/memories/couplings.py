@@ -257,14 +257,17 @@ class History(Coupling):
     def of_length(self, length: int) -> dict[Hashable, Vector]:
         """For each node, the weight on each state of the histories of one length that reach it."""
         level = {self.start: self.machine.initial}
-        for _ in range(length):
+        for known in range(length):
             terms: dict[Hashable, list[tuple[Scalar, Vector]]] = {}
             for node, vector in few(level).items():
-                for _, following, moved in self.moves(node, vector):
+                for symbol, moved in self.machine.following(vector):
+                    if (following := self.step(node, symbol)) is BEYOND:
+                        raise UndecidedError(
+                            f"the memory is known only after histories of up to {known} symbols "
+                            "(take a shorter length)"
+                        )
                     terms.setdefault(following, []).append((ONE, moved))
             level = {node: linear.combination(parts) for node, parts in terms.items()}
-        if not level:
-            self.require_complete()
         return level
 
 
