@@ -79,7 +79,8 @@ class Polynomial:
         return max(map(int.bit_length, self.terms.values()), default=0)
 
     def degree(self, index: int = 0) -> int:
-        return max((exponent(monomial, index) for monomial in self.terms), default=0)
+        shift = WIDTH * index
+        return max([(monomial >> shift) % _BASE for monomial in self.terms], default=0)
 
     def total_degree(self) -> int:
         # Modulo base - 1, a number is the sum of its digits.
@@ -207,12 +208,12 @@ def _guesses(
 
 def _at(f: Polynomial, index: int, z: int) -> Polynomial:
     """f with z in place of its last variable."""
-    terms: dict[int, int] = {}
-    for coefficient in f.coefficients(index):  # Horner's rule
-        terms = {monomial: c * z for monomial, c in terms.items()}
-        for monomial, c in coefficient.terms.items():
-            terms[monomial] = terms.get(monomial, 0) + c
-    return Polynomial(terms)
+    values: dict[int, tuple[int, int]] = {}  # for each monomial in the others, Horner's rule so far
+    for monomial in sorted(f.terms, reverse=True):
+        power, others = divmod(monomial, 1 << WIDTH * index)
+        value, earlier = values.get(others, (0, power))
+        values[others] = value * z ** (earlier - power) + f.terms[monomial], power
+    return Polynomial({others: value * z**power for others, (value, power) in values.items()})
 
 
 def _from_digits(image: Polynomial, index: int, z: int) -> Polynomial:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from .polynomials import Polynomial, cancel, constant
@@ -104,6 +105,7 @@ def derivative(x: Scalar) -> Scalar:
     return bounded(quotient(top.derivative() * bottom - top * bottom.derivative(), bottom * bottom))
 
 
+@lru_cache(maxsize=1024)
 def power(base: Scalar, exponent: int) -> Scalar:
     if exponent < 0:
         return 1 / power(base, -exponent)
@@ -126,7 +128,12 @@ def evaluate(f: Polynomial, x: Scalar) -> Scalar:
 
 def read_polynomial(data: object, values: Mapping[str, Scalar]) -> Scalar:
     """The value of text such as "1 - 3/2*p*q^2". The grammar is flat: it has no brackets."""
-    text = formula(data)
+    return _read_polynomial(formula(data), tuple(values.items()))
+
+
+@lru_cache(maxsize=1024)  # every case and every statement reads the model's entries again
+def _read_polynomial(text: str, named: tuple[tuple[str, Scalar], ...]) -> Scalar:
+    values = dict(named)
     pieces = re.split(r" ?([+-]) ?", text if text.startswith("-") else "+" + text)
     limit(len(pieces) // 2, "terms")
     terms = zip(pieces[1::2], pieces[2::2])
