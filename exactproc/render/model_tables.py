@@ -5,7 +5,7 @@ from typing import Any
 from exactproc import guards
 from exactproc.algebra.values import Value
 from exactproc.errors import InputError
-from exactproc.models.edges import uncollected
+from exactproc.models.garbage import uncollected
 from exactproc.models.hmm import HMM
 from exactproc.models.model import Model
 from exactproc.render import cells

@@ -5,7 +5,7 @@ from math import prod
 
 from flint import arb, fmpq, fmpq_mpoly, fmpz
 
-from exactproc.algebra.exact import scalars
+from exactproc.algebra.exact import caches, scalars
 from exactproc.algebra.exact.fields import Element
 from exactproc.algebra.exact.scalars import Point, Scalar
 from exactproc.algebra.printing.quotients import (
@@ -170,8 +170,20 @@ def _with_multiplicity(n: fmpz, basis: list[fmpz]) -> Iterable[fmpz]:
 
 def hidden_scalar(x: Number) -> Scalar | None:
     """The scalar that a closed form is, if its logarithms cancel, as in log(100)/log(10)."""
-    if not is_short(x):
-        return None
+    return _hidden_scalar(x) if is_short(x) and not _is_transcendental(x) else None
+
+
+def _is_transcendental(x: Number) -> bool:
+    """Whether it is a sum of logarithms of rationals that is seen not to be zero."""
+    terms = forms.terms(x)
+    logs = [a for m in terms for a, k in m if len(m) == k == 1 and isinstance(a, Log)]
+    scalars_in = [*terms.values(), *(atom.argument for atom in logs)]
+    is_plain = len(logs) == len(terms) and all(isinstance(c, fmpq) for c in scalars_in)
+    return is_plain and not forms.ball(x).contains(0)
+
+
+@caches.remembered(2)
+def _hidden_scalar(x: Number) -> Scalar | None:
     top, bottom = forms.cleared(x)
     if not is_short(top) or not is_short(bottom):
         return None

@@ -91,10 +91,14 @@ class _Layout:
             bases.append(collecting.over_factors(x))
         if self.binary_entropy:
             bases += [collecting.with_binary_entropy(y, self._is_probability) for y in bases]
-        for base in bases:
+        seen: list[Number] = []  # they often coincide, and hashing them is slower than comparing
+        for k, base in enumerate(bases):
+            if base in bases[:k]:
+                continue
             plain = collecting.upright(base)
-            primes = collecting.over_primes(plain)
-            yield collecting.joined(primes) if self._may_regroup(primes) else primes
+            if (primes := collecting.over_primes(plain)) not in seen:
+                seen.append(primes)
+                yield collecting.joined(primes) if self._may_regroup(primes) else primes
             if len(forms.terms(primes)) > 2 * len(forms.terms(plain)) + 2:
                 yield plain
 
