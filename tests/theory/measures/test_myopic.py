@@ -60,3 +60,10 @@ def test_an_enclosure_with_parameters_gets_digits_at_a_point():
 def test_positions_count_from_one():
     with pytest.raises(xp.InputError, match="count from 1"):
         xp.myopic_entropy(MESS3, 0)
+
+
+def test_a_late_position_where_nearly_all_words_are_impossible():
+    start = dict.fromkeys("ABC", "1/3")
+    model = xp.HMM("A B 1 1; B B 1 5/7; B A 1 2/7; C A 0 1", initial=start)
+    late = xp.myopic_entropy(model, 302, budget=1500)  # every symbol but the first is 1
+    assert format(late, ".5f").lstrip("-") == "0.00000" and str(late).lstrip("-").startswith("0.0")

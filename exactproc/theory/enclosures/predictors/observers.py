@@ -109,9 +109,9 @@ def merged(operators: Operators, beliefs: Law, count: int, earlier: Law) -> Law:
     if len(beliefs.masses) <= count:
         return beliefs
     # Most cells stay where they were. The others are won by splitting those that lose most.
-    known = len(earlier.masses)
-    kept = np.linspace(0, known - 1, min(known, 1 + count * 3 // 4)).astype(np.intp)
-    points, centres = (Points.of(x, operators) for x in (beliefs.masses, earlier.masses[kept]))
+    known = earlier.masses[earlier.masses.max(axis=1) > 1e-100]  # an empty row is no centre
+    kept = np.linspace(0, len(known) - 1, min(len(known), 1 + count * 3 // 4)).astype(np.intp)
+    points, centres = (Points.of(x, operators) for x in (beliefs.masses, known[kept]))
     cells = clustering.regroup(points, centres, count)
     return beliefs.merged(Partition(cells.of_points, len(cells.parents)))
 
