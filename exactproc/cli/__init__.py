@@ -108,6 +108,7 @@ def main() -> NoReturn:
     for name in set(sys.argv[1:2]).intersection(NAMES):
         _module(name)
     gc.freeze()
+    gc.set_threshold(20_000)  # a large model is millions of objects that are never garbage
     gc.enable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C: keep the results so far
     sys.stdout, sys.stderr = _stream(1, os.O_RDONLY), _stream(2, os.O_WRONLY)

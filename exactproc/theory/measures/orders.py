@@ -127,14 +127,17 @@ def _order(
         for _, component in parts:
             kind = classify(component := component.merged(budget), budget)
             if isinstance(kind, Finite):
-                causal.append((ONE, kind.causal.machine.starting({})))
+                causal.append(kind.causal.machine)
             elif isinstance(kind, Undecided) and not (
                 component.is_merged and is_infinite(component, budget)
             ):
                 doubts.append(Unknown(kind.reason))
             else:
                 return INFINITY
-        return doubts[0] if doubts else of_moves(unifilar.successors(side_by_side(causal)))
+        if doubts:
+            return doubts[0]
+        whole = side_by_side([(ONE, x.starting({})) for x in causal]) if causal[1:] else causal[0]
+        return of_moves(unifilar.successors(whole))
 
     return generators.value(order, origin, None, steps)
 
