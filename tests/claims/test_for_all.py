@@ -28,7 +28,7 @@ def test_the_counterexample_is_a_smallest_one(jobs):
 
     verdict = xp.for_all(xp.machines(range(1, 5)), rare_ones, jobs=jobs)
     assert verdict.counterexample.model.name == "A B 0; B A 1"
-    assert not verdict and ~verdict
+    assert verdict.status == "refuted"
 
 
 @pytest.mark.parametrize(
