@@ -22,6 +22,9 @@ Encloser: TypeAlias = Callable[[Machine, int, int], Ball]
 LARGEST_IN_FLOATS = 10_000_000
 """The most entries, zeros included, of a model whose matrices are held as dense arrays."""
 
+TREE_SHARE = 0.6
+"""A tree's bits grow as the logarithm of its cost, so this share takes a hundredth of the work."""
+
 MOST_UNIFILAR_STATES = 1000
 """With more, the beliefs of a unifilar machine are better followed one by one than in arrays."""
 
@@ -73,17 +76,20 @@ class Method(NamedTuple):
     applies: Callable[[Problem], bool]
     promise: Callable[[Problem], float] = lambda _: math.inf
     """The most bits that it is likely to give. It is not run once that many are known."""
+    quick_share: float = 1
+    """The share of its promise that takes little of the budget."""
 
 
 def best(methods: Sequence[Method], machine: Machine, bits: int, budget: int) -> Ball:
-    """What the methods say together. The most promising go first, and then the first listed."""
+    """What the methods say together. The most promising go first, and of those the quick."""
     problem = Problem(machine, budget)
-    offers = [(min(m.promise(problem), bits), m) for m in methods if m.applies(problem)]
+    offers = [(m.promise(problem), m) for m in methods if m.applies(problem)]
+    offers.sort(key=lambda offer: (-min(offer[0], bits), offer[0] * offer[1].quick_share < bits))
     ball = None
-    for promise, method in sorted(offers, key=lambda offer: -offer[0]):
+    for promise, method in offers:
         if ball is None or not ball.is_finite():
             ball = method.enclose(machine, bits, budget)
-        elif balls.accuracy(ball) < promise:
+        elif balls.accuracy(ball) < min(promise, bits):
             ball = balls.meet(ball, method.enclose(machine, bits, budget))
     return Ball("nan") if ball is None else ball
 
@@ -176,7 +182,7 @@ def _uncertainty_in_floats(machine: Machine, bits: int, budget: int) -> Ball:
 RATE = (
     _thin_tree(birch.entropy_rate),
     _on_the_interval(dimension_two.entropy_rate),
-    Method(birch.entropy_rate, _for_any_size, lambda problem: problem.tree_bits - 3),
+    Method(birch.entropy_rate, _for_any_size, lambda problem: problem.tree_bits - 3, TREE_SHARE),
     _in_floats(_rate_in_floats, 30),
     _on_the_triangle(triangle.entropy_rate),
 )
@@ -189,12 +195,13 @@ EXCESS = (
         birch.excess_entropy,
         lambda problem: _for_any_size(problem) and not problem.is_unifilar,
         lambda problem: problem.tree_bits - 9,
+        TREE_SHARE,
     ),
     _in_floats(_excess_in_floats, 26),
     _on_the_triangle(triangle.excess_entropy),
 )
 
 UNCERTAINTY = (
-    Method(birch.uncertainty, lambda _: True, lambda problem: problem.tree_bits - 7),
+    Method(birch.uncertainty, lambda _: True, lambda problem: problem.tree_bits - 7, TREE_SHARE),
     Method(_uncertainty_in_floats, lambda problem: problem.fits_in_floats, lambda _: 26),
 )
