@@ -89,7 +89,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--no-peers", action="store_true", help="time exactproc alone")
     parser.add_argument("--seed", type=int, default=1, help="of the random models (default 1)")
     parser.add_argument("--repeat", type=int, default=3, help="runs of quick jobs (default 3)")
-    parser.add_argument("--limit", type=float, default=30, help="CPU seconds a run (default 30)")
+    parser.add_argument("--limit", type=float, default=45, help="CPU seconds a run (default 45)")
     parser.add_argument("--verbose", action="store_true", help="show each setting of each peer")
     options = parser.parse_args(arguments)
     if unknown := [p for p in options.jobs if not any(fnmatch(name, p) for name in JOBS)]:
