@@ -1,14 +1,16 @@
 """What HMMs and OOMs share: labels, a region, and a machine on each case."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping
 from copy import copy
 from typing import TYPE_CHECKING, Any, Self
 
-from exactproc.algebra import printing, reading
+from exactproc.algebra import cases, ledger, printing, reading
 from exactproc.algebra.displays import Displayed
 from exactproc.algebra.exact import scalars
-from exactproc.algebra.exact.scalars import Point
+from exactproc.algebra.exact.scalars import Point, Scalar
+from exactproc.algebra.geometry.cells import ZERO
 from exactproc.algebra.matrices import sparse
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.types import NumberLike, Substitution
@@ -139,6 +141,26 @@ class Model(Displayed, ABC):
                 "(assume= sets the region)"
             )
         return region
+
+    def _announce_where_unlike(self, other: "Model") -> None:
+        """Models whose formulas differ may agree at special values, and `for_all` must know."""
+        if ledger.current() is None or not (self.parameters or other.parameters):
+            return
+        texts = [
+            (set(m.state_labels.positions), set(m.symbol_labels.positions)) for m in (self, other)
+        ]
+        if texts[0] != texts[1]:
+            return
+        gaps: dict[tuple[str, ...], Scalar] = defaultdict(lambda: scalars.ZERO)
+        for sign, m in [(1, self), (-1, other)]:
+            for g, h, d, x in m.general.edges():
+                gaps[str(m.states[g]), str(m.states[h]), str(m.alphabet[d])] += x * sign
+        alike = intersection(self.region, other.region)
+        for x in gaps.values():
+            alike = alike.where(x, ZERO)
+        for m in (self, other):
+            if m.parameters and not alike.is_empty:
+                cases.announced(m.region - alike)
 
 
 def substituted(vector: Vector, point: Point) -> Vector:

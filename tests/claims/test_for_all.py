@@ -159,3 +159,12 @@ def test_one_counterexample_does_not_prove_that_a_statement_fails_on_every_machi
     machines = xp.machines(2)
     assert (~xp.for_all(machines, lambda m: xp.crypticity(m) == 0)).status == "unknown"
     assert (~xp.for_all(machines, xp.is_unifilar)).status == "refuted"
+
+
+def test_models_that_are_equal_at_one_point_are_not_proved_to_differ():
+    coin, fair = xp.HMM("A A 0 p; A A 1 1-p"), xp.HMM("A A 0 1/2; A A 1 1/2")
+    assert coin != fair == coin.subs(p="1/2")
+    assert xp.for_all([coin], lambda m: m != fair).status != "proved"
+    assert xp.for_all([coin], lambda m: fair not in [m]).status != "proved"
+    assert xp.for_all([coin.restricted("p < 1/2")], lambda m: m != fair).status == "proved"
+    assert xp.for_all([coin], lambda m: xp.as_oom(m) != xp.as_oom(fair)).status != "proved"
