@@ -274,3 +274,9 @@ def test_a_command_calls_it_bad_input(command, capsys, tmp_path, monkeypatch):
     (line,) = capsys.readouterr().err.splitlines()
     assert "at most" in line or "not in the range" in line
     assert not list(tmp_path.iterdir())
+
+
+def test_the_width_of_a_format():
+    assert format(xp.log(2), "*>8.3f") == "***0.693"
+    with pytest.raises(xp.LimitError, match="width"):
+        format(xp.log(2), f"{10**9}.3f")

@@ -49,6 +49,8 @@ def formatted(x: Number | Infinite, specification: str) -> str:
     if not (parts := _SPECIFICATION.fullmatch(specification)):
         raise InputError(f"{specification!r} is not a format for decimals, such as '.6f' or '.3e'")
     precision, kind = asked_places(int(parts["precision"] or 6)), parts["kind"]
+    for width in re.findall("[0-9]+", parts["layout"]):
+        guards.require("the width of a format", int(width[-20:]), MAX_PLACES, "ask for less")
     specification = f"{parts['layout']}.{precision}{kind}"
     if isinstance(x, Infinite):
         return format(x.sign * float("inf"), specification)

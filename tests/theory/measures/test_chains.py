@@ -86,3 +86,17 @@ def test_a_dense_chain_is_enclosed_without_its_reverse():
     assert float(ephemeral) == pytest.approx(2 * float(rate) - second, abs=1e-12)
     ends = [float(f(model)) for f in (xp.excess_entropy, xp.statistical_complexity)]
     assert list(map(float, xp.generative_complexity(model).bounds(6))) == pytest.approx(ends)
+
+
+def test_chains_with_the_same_two_kernels_do_not_share_an_enclosure():
+    def model(first, second):
+        """The symbols a and b together are as likely as c, so their targets can be exchanged."""
+        edges, size = [], 42  # smaller chains have a general enclosure
+        for g in range(size):
+            edges += [(g, first, "a", 1 + g), (g, first, "b", 2), (g, second, "c", 3 + g)]
+            edges.append((g, (g + 1) % size, f"n{g}", 1 + g * g))
+        return xp.HMM(edges, normalize=True)
+
+    one, other = (xp.generative_complexity(model(*ends)) for ends in [(0, 5), (5, 0)])
+    assert not (one - other).is_closed_form
+    assert (one - xp.generative_complexity(model(0, 5))).is_closed_form
