@@ -376,13 +376,17 @@ class HMM(Model):
         """Whether states, symbols, edges, μ and region agree. `equivalent` compares processes."""
         if not isinstance(other, HMM):
             return NotImplemented
-        if self._data() != other._data():
-            self._announce_where_unlike(other)
-            return False
-        return self.region == other.region and (
-            self.general.given_initial == other.general.given_initial
-            or self.initial == other.initial
+        is_same = (
+            self._data() == other._data()
+            and self.region == other.region
+            and (
+                self.general.given_initial == other.general.given_initial
+                or self.initial == other.initial
+            )
         )
+        if not is_same:
+            self._announce_where_unlike(other)
+        return is_same
 
     def __hash__(self) -> int:
         return hash(self._data())

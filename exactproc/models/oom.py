@@ -5,13 +5,13 @@ from copy import copy
 from functools import partial
 from typing import Any, Self
 
-from exactproc.algebra import cases, printing
+from exactproc.algebra import printing
 from exactproc.algebra.exact.scalars import ONE, ZERO, Point, Rational, Scalar
 from exactproc.algebra.geometry.cells import NONZERO
 from exactproc.algebra.matrices import linear
 from exactproc.algebra.matrices.linear import Vector
 from exactproc.algebra.types import Assumption
-from exactproc.algebra.values import NOWHERE, Region, Value
+from exactproc.algebra.values import Region, Value
 from exactproc.errors import InputError
 from exactproc.models import arrays, floats
 from exactproc.models.arrays import MatricesLike, VectorLike
@@ -162,11 +162,10 @@ class OOM(Model):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, OOM):
             return NotImplemented
-        if self._data() != other._data():
-            if (self.parameters or other.parameters) and self.general.size == other.general.size:
-                cases.announced(NOWHERE)  # they may agree at special values, so `for_all` is unsure
-            return False
-        return self.region == other.region
+        is_same = self._data() == other._data() and self.region == other.region
+        if not is_same:
+            self._announce_where_unlike(other)
+        return is_same
 
     def __hash__(self) -> int:
         return hash(self._data())

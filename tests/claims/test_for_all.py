@@ -167,4 +167,8 @@ def test_models_that_are_equal_at_one_point_are_not_proved_to_differ():
     assert xp.for_all([coin], lambda m: m != fair).status != "proved"
     assert xp.for_all([coin], lambda m: fair not in [m]).status != "proved"
     assert xp.for_all([coin.restricted("p < 1/2")], lambda m: m != fair).status == "proved"
+    free, fixed = (
+        xp.HMM("A A 0 1/2; A B 1 1/2; B A 1 1", initial=[x, f"1 - {x}"]) for x in ("p", "1/2")
+    )
+    assert xp.for_all([free], lambda m: m != fixed).status != "proved"
     assert xp.for_all([coin], lambda m: xp.as_oom(m) != xp.as_oom(fair)).status != "proved"
